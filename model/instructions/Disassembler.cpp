@@ -1,6 +1,7 @@
 #include "model/instructions/Disassembler.h"
 
 #include "model/base/LazyLibrary.h"
+#include "model/instructions/X86Memo.h"
 
 #include <Zydis/Zydis.h>
 #include <capstone.h>
@@ -78,8 +79,28 @@ void useCommonConditions(std::string& text)
     }
 }
 
+/// An instruction without its text.
+struct X86Outline {
+    void fillIn(Instruction& instruction, ByteView bytes) const
+    {
+        instruction.bytes = bytes;
+        instruction.flow = flow;
+        instruction.isFiller = isFiller;
+        if (distanceBits > 0)
+            instruction.target = instruction.address + length
+                + (distanceBits == 8 ? static_cast<std::int8_t>(bytes.back())
+                                     : ByteReader(bytes.last(4)).read<std::int32_t>());
+    }
+
+    std::uint8_t length;
+    std::uint8_t distanceBits; ///< Of the number at its end that leads to its target, if it has one.
+    Instruction::Flow flow;
+    bool isFiller;
+};
+
 std::vector<Instruction> disassembleX86(ByteView code, std::uint64_t address, Syntax syntax)
 {
+    thread_local X86Memo<X86Outline> memo;
     ZydisDecoder decoder;
     ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
     const ZydisFormatter formatter = formatterFor(syntax);
@@ -92,6 +113,10 @@ std::vector<Instruction> disassembleX86(ByteView code, std::uint64_t address, Sy
     for (std::size_t offset = 0; offset < code.size(); offset += instructions.back().bytes.size()) {
         Instruction& instruction = instructions.emplace_back(
             Instruction{.address = address + offset, .bytes = code.subspan(offset, 1)});
+        if (const X86Outline* known = syntax == Syntax::None ? memo.find(code.subspan(offset)) : nullptr) {
+            known->fillIn(instruction, code.subspan(offset, known->length));
+            continue;
+        }
         if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(&decoder, &context, &code[offset], code.size() - offset,
                                                       &decoded))) {
             instruction.text = undecodable;
@@ -101,8 +126,6 @@ std::vector<Instruction> disassembleX86(ByteView code, std::uint64_t address, Sy
         instruction.isFiller =
             decoded.mnemonic == ZYDIS_MNEMONIC_NOP || decoded.mnemonic == ZYDIS_MNEMONIC_INT3;
         instruction.flow = flowOf(decoded);
-        if (syntax == Syntax::None && instruction.flow == Instruction::Flow::Next)
-            continue;
         ZydisDecoderDecodeOperands(&decoder, &context, &decoded, operands.data(), decoded.operand_count);
         const bool leads =
             instruction.flow != Instruction::Flow::Next && instruction.flow != Instruction::Flow::Stop;
@@ -112,8 +135,13 @@ std::vector<Instruction> disassembleX86(ByteView code, std::uint64_t address, Sy
             instruction.target = target;
             instruction.isThroughSlot = operands[0].type == ZYDIS_OPERAND_TYPE_MEMORY;
         }
-        if (syntax == Syntax::None)
+        if (syntax == Syntax::None) {
+            const std::uint8_t distanceBits = instruction.target ? decoded.raw.imm[0].size : 0;
+            if (!instruction.target || distanceBits == 8 || distanceBits == 32)
+                memo.add(instruction.bytes, decoded,
+                         {decoded.length, distanceBits, instruction.flow, instruction.isFiller});
             continue;
+        }
         // Data is clearer relative to %rip, as compilers write it, and a jump's target as an address.
         const bool isDirect = instruction.target && !instruction.isThroughSlot;
         ZydisFormatterFormatInstruction(&formatter, &decoded, operands.data(), decoded.operand_count_visible,

@@ -125,7 +125,9 @@ FlowGraph FlowGraph::of(const StoredCode& code, FunctionId function, std::span<c
     const Module& module = code.profile.modules[code.profile.functions[function].module];
     FlowGraph graph{function, architectureNamed(module.architecture), code.partsOf(function, frames)};
     for (const CodeBlock* part : graph.parts) {
-        if (graph.instructions.empty() || graph.instructions.back().address < part->address)
+        if (graph.instructions.empty())
+            graph.instructions = disassemble(graph.architecture, part->bytes, part->address, syntax);
+        else if (graph.instructions.back().address < part->address)
             std::ranges::move(disassemble(graph.architecture, part->bytes, part->address, syntax),
                               std::back_inserter(graph.instructions));
     }

@@ -30,7 +30,7 @@ struct FlowGraph {
     std::vector<Instruction> instructions; ///< By address.
     std::vector<std::uint32_t> blockStarts; ///< The last entry is the number of instructions.
     /// A jump through a table is taken to lead to every block that nothing else leads to.
-    std::vector<std::vector<std::uint32_t>> successors;
+    std::vector<LoopForest::Links> successors;
     LoopForest forest;
 };
 

@@ -2,10 +2,10 @@
 
 namespace calor {
 
-InstructionClass classOf(Architecture architecture, ByteView bytes)
+InstructionClass classOf(Architecture architecture, ByteView bytes, Detail detail)
 {
     if (architecture == Architecture::X86_64)
-        return classOfX86(bytes);
+        return classOfX86(bytes, detail);
     return architecture == Architecture::AArch64 && bytes.size() >= sizeof(std::uint32_t)
         ? classOfArm(ByteReader(bytes).read<std::uint32_t>())
         : InstructionClass();

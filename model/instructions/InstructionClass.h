@@ -43,10 +43,14 @@ struct InstructionClass {
     std::optional<std::int32_t> slot;
 };
 
-/// Of the instruction with which the bytes start. What cannot be decoded is scalar, and of the kind Other.
-[[nodiscard]] InstructionClass classOf(Architecture architecture, ByteView bytes);
+/// Only with the second is the slot sure to be there, which takes far longer.
+enum class Detail : std::uint8_t { Plain, WithSlot };
 
-[[nodiscard]] InstructionClass classOfX86(ByteView bytes);
+/// Of the instruction with which the bytes start. What cannot be decoded is scalar, and of the kind Other.
+[[nodiscard]] InstructionClass classOf(Architecture architecture, ByteView bytes,
+                                       Detail detail = Detail::Plain);
+
+[[nodiscard]] InstructionClass classOfX86(ByteView bytes, Detail detail);
 [[nodiscard]] InstructionClass classOfArm(std::uint32_t word);
 
 [[nodiscard]] inline const char* nameOf(Width width)

@@ -9,7 +9,7 @@ namespace {
 
 class LoopFinder {
 public:
-    explicit LoopFinder(std::span<const std::vector<std::uint32_t>> successors)
+    explicit LoopFinder(std::span<const LoopForest::Links> successors)
         : m_successors(successors)
         , m_predecessors(successors.size())
         , m_isHead(successors.size())
@@ -62,10 +62,11 @@ private:
         std::vector<std::vector<std::uint32_t>> cycles;
         std::vector<std::uint32_t> order = finishingOrder(nodes, parent);
         std::ranges::reverse(order);
+        std::vector<std::uint32_t> part;
         for (const std::uint32_t start : order) {
             if (std::exchange(m_isOpen[start], 0) == 0)
                 continue;
-            std::vector part{start};
+            part = {start};
             for (std::size_t next = 0; next < part.size(); ++next) {
                 for (const std::uint32_t before : m_predecessors[part[next]]) {
                     if (std::exchange(m_isOpen[before], 0) != 0)
@@ -74,7 +75,7 @@ private:
             }
             if (part.size() > 1 || std::ranges::count(m_successors[start], start) > 0) {
                 std::ranges::sort(part);
-                cycles.push_back(std::move(part));
+                cycles.push_back(part);
             }
         }
         std::ranges::sort(cycles);
@@ -101,8 +102,8 @@ private:
         return loop;
     }
 
-    std::span<const std::vector<std::uint32_t>> m_successors;
-    std::vector<std::vector<std::uint32_t>> m_predecessors;
+    std::span<const LoopForest::Links> m_successors;
+    std::vector<LoopForest::Links> m_predecessors;
     std::vector<char> m_isHead;
     std::vector<char> m_isOpen;
     LoopForest m_forest;
@@ -110,7 +111,7 @@ private:
 
 } // namespace
 
-LoopForest LoopForest::of(std::span<const std::vector<std::uint32_t>> successors)
+LoopForest LoopForest::of(std::span<const Links> successors)
 {
     return LoopFinder(successors).find();
 }

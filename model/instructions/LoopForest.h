@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/container/inlined_vector.h>
+
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -11,10 +13,12 @@ namespace calor {
 /// inside it are those that remain when the edges back to its head are cut, so one with several entries is a
 /// loop too.
 struct LoopForest {
+    using Links = absl::InlinedVector<std::uint32_t, 4>;
+
     /// Nests that are deeper than this count as their outer loop, which bounds the time.
     static constexpr std::size_t deepest = 24;
 
-    [[nodiscard]] static LoopForest of(std::span<const std::vector<std::uint32_t>> successors);
+    [[nodiscard]] static LoopForest of(std::span<const Links> successors);
 
     struct Loop {
         std::uint32_t head = 0; ///< Its first node that is entered from outside.

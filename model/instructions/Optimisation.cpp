@@ -41,7 +41,7 @@ bool looksUnoptimised(const FlowGraph& graph)
     for (const Instruction& instruction : graph.instructions) {
         if (savesARareRegister(graph.architecture, instruction.bytes))
             return false;
-        const InstructionClass type = classOf(graph.architecture, instruction.bytes);
+        const InstructionClass type = classOf(graph.architecture, instruction.bytes, Detail::WithSlot);
         ++count;
         if (instruction.flow != Instruction::Flow::Next)
             lastBreak = count;

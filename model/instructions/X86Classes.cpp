@@ -1,4 +1,5 @@
 #include "model/instructions/InstructionClass.h"
+#include "model/instructions/X86Memo.h"
 
 #include "model/base/Text.h"
 
@@ -177,9 +178,12 @@ Kind kindOf(const ZydisDecodedInstruction& decoded, const MnemonicTraits& traits
 
 } // namespace
 
-InstructionClass classOfX86(ByteView bytes)
+InstructionClass classOfX86(ByteView bytes, Detail detail)
 {
     static const X86Tables tables;
+    thread_local X86Memo<InstructionClass> memo;
+    if (const InstructionClass* known = detail == Detail::Plain ? memo.find(bytes) : nullptr)
+        return *known;
     ZydisDecoderContext context;
     ZydisDecodedInstruction decoded;
     std::array<ZydisDecodedOperand, ZYDIS_MAX_OPERAND_COUNT_VISIBLE> visible{};
@@ -197,14 +201,19 @@ InstructionClass classOfX86(ByteView bytes)
     if (width != Width::Scalar && operands.memoryBits > 128)
         width = std::max(width, operands.memoryBits > 256 ? Width::Bits512 : Width::Bits256);
     const bool movesPart = kind == Kind::Move && operands.memoryBits < (width == Width::Bits64 ? 64 : 128);
-    return {.width = width,
-            .kind = kind,
-            .extension = tables.extensionOf[decoded.meta.isa_set],
-            .isWork = width == Width::Scalar ? !traits.onlyLooks
-                                             : !(traits.isShuffle || traits.isBitwise || movesPart),
-            .isSlow = traits.isSlow || kind == Kind::Atomic || kind == Kind::Gather || kind == Kind::Scatter,
-            .stores = operands.stores,
-            .slot = kind == Kind::Other ? std::nullopt : operands.slot};
+    InstructionClass type{
+        .width = width,
+        .kind = kind,
+        .extension = tables.extensionOf[decoded.meta.isa_set],
+        .isWork =
+            width == Width::Scalar ? !traits.onlyLooks : !(traits.isShuffle || traits.isBitwise || movesPart),
+        .isSlow = traits.isSlow || kind == Kind::Atomic || kind == Kind::Gather || kind == Kind::Scatter,
+        .stores = operands.stores};
+    if (detail == Detail::Plain)
+        memo.add(bytes, decoded, type);
+    else if (kind != Kind::Other)
+        type.slot = operands.slot;
+    return type;
 }
 
 } // namespace calor

@@ -9,7 +9,7 @@ namespace calor::test {
 
 namespace {
 
-using Graph = std::vector<std::vector<std::uint32_t>>;
+using Graph = std::vector<LoopForest::Links>;
 
 /// `head:nodes` for each loop.
 QString loopsOf(const Graph& graph)

@@ -93,7 +93,9 @@ RowTable::Rows rowsOfTotals(const Slice& slice)
     std::vector<std::pair<MetricId, CostRow>> items;
     for (Selection selection = slice.selection; const Metric& metric : slice.profile->metrics) {
         selection.metric = metric.id;
-        for (const CostRow& row : Slice::of(slice.profile, selection, &slice).functions)
+        for (const CostRow& row : selection == slice.selection
+                 ? slice.functions
+                 : Slice::of(slice.profile, selection, &slice).functions)
             items.emplace_back(metric.id, row);
     }
     return rowsOfItems(std::move(items), [](const auto& item, int column) {

@@ -6,6 +6,7 @@
 #include "model/store/PlainTables.h"
 #include "model/trace/Schema.h"
 
+#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 #include <sqlite3.h>
 
@@ -80,25 +81,28 @@ Result<> answer(sqlite3* database, const std::string& query, const SqlReader& re
 }
 
 /// pandas and Python's sqlite3 refuse a whole table for one name that is not UTF-8.
-Tables withValidText(Tables tables)
+template <class Row>
+void makeTextValid(std::vector<Row>& rows)
 {
-    schema::forEachField<Tables>([&]<class Rows>(const char*, Rows Tables::* table) {
-        using Row = typename Rows::value_type;
-        schema::forEachField<Row>([&]<class Value>(const char*, [[maybe_unused]] Value Row::* column) {
-            if constexpr (std::is_same_v<Value, std::string>) {
-                for (Row& row : tables.*table)
-                    row.*column = validUtf8(row.*column);
-            }
-        });
+    schema::forEachField<Row>([&]<class Value>(const char*, [[maybe_unused]] Value Row::* column) {
+        if constexpr (std::is_same_v<Value, std::string>) {
+            for (Row& row : rows)
+                row.*column = validUtf8(row.*column);
+        }
     });
-    return tables;
 }
 
-void addPlainTables(Database& database, const Profile& profile)
+/// The tables that are not wanted stay empty.
+void addPlainTables(Database& database, const Tables& all, const std::function<bool(const char*)>& isWanted)
 {
+    Tables wanted;
+    schema::forEachField<Tables>([&](const char* name, auto table) {
+        if (isWanted(name))
+            makeTextValid(wanted.*table = all.*table);
+    });
     database.execute("BEGIN");
     createPlainTables(database);
-    writePlainTables(database, withValidText(profile));
+    writePlainTables(database, wanted);
     database.execute("COMMIT");
 }
 
@@ -108,7 +112,10 @@ Result<> runSql(const Slice& slice, const std::string& query, const SqlReader& r
 {
     try {
         Database database({}, Database::Access::Memory);
-        addPlainTables(database, *slice.profile);
+        // Without views, a query can read only the tables that it spells out.
+        addPlainTables(database, *slice.profile, [text = absl::AsciiStrToLower(query)](const char* table) {
+            return text.find(table) != std::string::npos;
+        });
         addVirtualTables(database, slice);
         sqlite3_set_authorizer(database.handle(), allowOnlyReading, nullptr);
         constexpr int stepsBetweenChecks = 10'000;
@@ -129,7 +136,7 @@ Result<> writePlainDatabase(const Slice& slice, const std::string& path)
     try {
         Database database(path, Database::Access::Write);
         database.execute("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF");
-        addPlainTables(database, *slice.profile);
+        addPlainTables(database, *slice.profile, [](const char*) { return true; });
         database.execute("BEGIN");
         for (const RowTable& table : rowTables()) {
             database.execute(fmt::format("CREATE TABLE {} {}", table.name, table.declaration()));

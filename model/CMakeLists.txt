@@ -5,6 +5,10 @@ calor_library(instructions USES calor_trace ${ZYDIS_LIBRARY} PkgConfig::Capstone
 calor_library(query USES calor_instructions absl::strings Boost::headers)
 set_source_files_properties(query/Change.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 calor_library(store USES calor_query SQLite::SQLite3)
+# At -O2, GCC leaves out loops of unknown length, such as those over columns.
+foreach(target calor_trace calor_query calor_store)
+    target_compile_options(${target} PRIVATE -ftree-vectorize)
+endforeach()
 calor_library(formats USES calor_query nlohmann_json::nlohmann_json)
 calor_library(binary USES calor_base PkgConfig::Dw absl::flat_hash_map)
 calor_library(unwind USES calor_binary ${ZYDIS_LIBRARY})

@@ -45,6 +45,11 @@ public:
     using std::vector<T>::vector;
     using std::vector<T>::operator[];
 
+    explicit IdVector(std::vector<T>&& values)
+        : std::vector<T>(std::move(values))
+    {
+    }
+
     [[nodiscard]] decltype(auto) operator[](Id id) { return (*this)[std::size_t{indexOf(id)}]; }
     [[nodiscard]] decltype(auto) operator[](Id id) const { return (*this)[std::size_t{indexOf(id)}]; }
 };

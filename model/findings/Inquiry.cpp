@@ -48,10 +48,15 @@ Inquiry::Inquiry(const Slice& cpuTime)
     }
 
     const Paths& paths = *profile.paths;
-    for (const Paths::Step& step : std::span(paths.steps).subspan(Paths::firstStep)) {
-        const FunctionId function = paths.sites[step.site].function;
-        if (isRuntime[function] != 0 && calledAs[function].empty() && step.parent >= Paths::firstStep)
-            calledAs[function] = code.spots[paths.sites[paths.steps[step.parent].site].frame].callee;
+    std::vector<char> needsName;
+    for (const Site& site : paths.sites)
+        needsName.push_back(
+            static_cast<char>(isRuntime[site.function] != 0 && !profile.functions[site.function].named));
+    for (const Paths::Step& step : paths.steps) {
+        if (step.parent < Paths::firstStep || needsName[step.site] == 0)
+            continue;
+        if (std::string_view& name = calledAs[paths.sites[step.site].function]; name.empty())
+            name = code.spots[paths.sites[paths.steps[step.parent].site].frame].callee;
     }
 
     IdVector<FunctionId, Cost> hostCosts(profile.functions.size());

@@ -51,7 +51,7 @@ struct Inquiry {
     CoreUse cores;
     IdVector<FrameId, Cost> frameCosts;
     IdVector<FunctionId, char> isRuntime;
-    /// For functions of runtimes: the name that a caller used, which stands in where they have none.
+    /// For functions of runtimes that have no name: the one that a caller used.
     IdVector<FunctionId, std::string_view> calledAs;
     /// Only hot functions are looked at.
     IdVector<FunctionId, char> isUnoptimised;

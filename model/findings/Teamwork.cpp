@@ -22,9 +22,12 @@ Tasks tasksOf(const Slice& slice, const IdVector<FunctionId, char>& isRuntime)
 {
     const Profile& profile = *slice.profile;
     const CallTree& tree = *slice.tree;
-    IdVector<ModuleId, char> spins;
+    IdVector<ModuleId, char> ofModule;
     for (const Module& module : profile.modules)
-        spins.push_back(static_cast<char>(spinsToWait(module)));
+        ofModule.push_back(static_cast<char>(spinsToWait(module)));
+    IdVector<FunctionId, char> spins;
+    for (const Function& function : profile.functions)
+        spins.push_back(ofModule[function.module]);
 
     using Task = std::pair<std::uint32_t, std::uint32_t>;
     absl::flat_hash_map<Task, std::uint32_t> numbers;
@@ -34,7 +37,7 @@ Tasks tasksOf(const Slice& slice, const IdVector<FunctionId, char>& isRuntime)
         NodeId node = tree.nodeOfStack[stack];
         if (slice.stackCosts[stack] == 0 || !slice.functionOf(node))
             continue;
-        const auto isSpinning = [&] { return spins[profile.functions[tree.keys[node]].module] != 0; };
+        const auto isSpinning = [&] { return spins[tree.keys[node]] != 0; };
         while (isRuntime[tree.keys[node]] != 0 && !isSpinning() && slice.functionOf(tree.parents[node]))
             node = tree.parents[node];
         if (isSpinning())
@@ -94,9 +97,9 @@ private:
     using ByTask = std::array<Cost, minorTask + 1>;
 
     struct OfThread {
+        Nanoseconds lastSeen = std::numeric_limits<Nanoseconds>::min();
         ByTask costs{};
         std::array<Nanoseconds, minorTask + 1> firstSeen{};
-        Nanoseconds lastSeen = -1;
     };
 
     struct Window {
@@ -108,20 +111,27 @@ private:
     void sumUp()
     {
         const Samples& samples = m_filter.samples();
+        const Nanoseconds length = m_length;
+        Window window{.end = std::numeric_limits<Nanoseconds>::min()};
         m_filter.forEach([&](std::size_t sample) {
             const std::uint8_t task = m_tasks.ofStack[samples.stacks[sample]];
             const Nanoseconds time = samples.times[sample];
+            const Cost cost = samples.cost(sample);
             if (task == noWork)
                 return;
-            if (m_windows.empty() || time >= m_windows.back().end)
-                m_windows.push_back({time + m_length});
+            if (time >= window.end) [[unlikely]] {
+                if (window.threads > 0)
+                    m_windows.push_back(Window(window));
+                window = {time + length};
+            }
             OfThread& thread = m_threads[samples.threads[sample]];
-            if (std::exchange(thread.costs[task], thread.costs[task] + samples.cost(sample)) == 0)
+            if (std::exchange(thread.costs[task], thread.costs[task] + cost) == 0)
                 thread.firstSeen[task] = time;
-            m_windows.back().cost += samples.cost(sample);
-            m_windows.back().threads +=
-                std::exchange(thread.lastSeen, time) < m_windows.back().end - m_length ? 1 : 0;
+            window.cost += cost;
+            window.threads += std::exchange(thread.lastSeen, time) < window.end - length ? 1 : 0;
         });
+        if (window.threads > 0)
+            m_windows.push_back(Window(window));
     }
 
     void findSharedTasks()

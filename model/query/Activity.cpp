@@ -104,13 +104,36 @@ Activity activityOf(const Profile& profile, const Selection& selection, std::spa
     const Groups groups(profile, places);
     const std::size_t groupCount = groups.byPositions.size();
     std::vector<float> sums(bins.count * groupCount * layers.count);
-    forEachBinned(profile, selection.metric, bins, [&](std::size_t sample, std::size_t bin, float cost) {
-        const std::uint32_t group = groups.ofMember[groups.areOfCpus ? indexOf(samples.cpus[sample])
-                                                                     : indexOf(samples.threads[sample])];
-        const std::size_t layer =
-            layers.ofStack[samples.stacks[sample]] * static_cast<std::size_t>(filter.allowsPlaceOf(sample));
-        sums[(bin * groupCount + group) * layers.count + layer] += cost;
-    });
+    // Where it is by thread alone, the selection is looked up along with the group.
+    struct Member {
+        std::uint32_t firstSum;
+        std::uint32_t isSelected;
+    };
+    const bool isByThread = !groups.areOfCpus && selection.cpus.empty() && !selection.region;
+    std::vector<Member> members;
+    for (const std::uint32_t group : groups.ofMember)
+        members.push_back({static_cast<std::uint32_t>(group * layers.count),
+                           !isByThread || filter.allows(idAt<ThreadId>(members.size()))});
+    const auto addAll = [&](auto memberOf, auto isAllowed) {
+        forEachBinned(profile, selection.metric, bins,
+                      [=, all = sums.data(), ofMember = members.data(), ofStack = layers.ofStack.data(),
+                       stacks = samples.stacks.data(), sumsInBin = groupCount * layers.count](
+                          std::size_t sample, std::size_t bin, float cost) {
+                          const Member member = ofMember[memberOf(sample)];
+                          all[bin * sumsInBin + member.firstSum
+                              + ofStack[indexOf(stacks[sample])] * member.isSelected * isAllowed(sample)] +=
+                              cost;
+                      });
+    };
+    if (isByThread)
+        addAll([threads = samples.threads.data()](std::size_t sample) { return indexOf(threads[sample]); },
+               [](std::size_t) { return std::size_t{1}; });
+    else
+        addAll(
+            [&](std::size_t sample) {
+                return groups.areOfCpus ? indexOf(samples.cpus[sample]) : indexOf(samples.threads[sample]);
+            },
+            [&](std::size_t sample) { return static_cast<std::size_t>(filter.allowsPlaceOf(sample)); });
 
     Activity activity{bins, layers.count, std::vector<float>(places.size() * bins.count * layers.count)};
     for (const auto& [positions, group] : groups.byPositions) {

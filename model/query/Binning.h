@@ -18,11 +18,13 @@ void forEachBinned(const Profile& profile, MetricId metric, const Bins& bins, Ad
     const Nanoseconds longest = std::max(period, reachOf(profile, metric));
     constexpr Nanoseconds manyPeriods = 16;
     const auto sampleAt = [&](Nanoseconds time) { return firstSampleAt(samples, time); };
-    const auto count = [&](std::size_t firstBin, std::size_t endBin) {
+    const auto count = [&] [[gnu::flatten]] (std::size_t firstBin, std::size_t endBin) {
+        // With a copy of its own, the compiler keeps what `add` has captured in registers.
+        const Add own = add;
         std::size_t sample = sampleAt(bins.startOf(firstBin));
         for (std::size_t bin = firstBin; bin < endBin; ++bin) {
             for (const std::size_t end = sampleAt(bins.startOf(bin + 1)); sample < end; ++sample)
-                add(sample, bin, static_cast<float>(samples.cost(sample)));
+                own(sample, bin, static_cast<float>(samples.cost(sample)));
         }
     };
     const auto spread = [&](std::size_t firstBin, std::size_t endBin) {

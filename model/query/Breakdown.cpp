@@ -59,12 +59,9 @@ std::vector<Cost> sumByColumn(const Slice& slice, std::vector<Id> Samples::* col
 {
     const SampleFilter filter(*slice.profile, slice.selection);
     const Samples& samples = filter.samples();
-    std::vector<Cost> sums(count);
-    filter.forEach([&](std::size_t sample) {
-        if (slice.keeps(samples.stacks[sample]))
-            sums[indexOf((samples.*column)[sample])] += filter.costOf(sample);
+    return filter.sumBy(count, [&](std::size_t sample) {
+        return slice.keeps(samples.stacks[sample]) ? indexOf((samples.*column)[sample]) : count;
     });
-    return sums;
 }
 
 std::vector<Cost> sumByPlace(const Slice& slice, Key key)

@@ -1,9 +1,11 @@
 #include "model/query/CallGraph.h"
 
+#include "model/base/Parallel.h"
 #include "model/query/Contrast.h"
 
 #include <absl/container/flat_hash_map.h>
 
+#include <mutex>
 #include <numeric>
 
 namespace calor {
@@ -103,48 +105,76 @@ private:
             m_contrast = std::make_shared<const Contrast>(slice, stackCosts);
     }
 
+    struct EdgeSum {
+        Cost cost = 0;
+        Cost direct = 0;
+        Cost before = 0;
+        NodeId countedUntil{};
+    };
+    /// By the positions of the two ends. Where the cost enters the graph, the first is `notInGraph`.
+    using EdgeSums = absl::flat_hash_map<std::pair<std::uint32_t, std::uint32_t>, EdgeSum>;
+
     /// An edge joins a node to its nearest ancestor that is in the graph.
-    void findEdges()
+    [[nodiscard]] EdgeSums sumEdges(std::span<const std::uint32_t> positionOfFunction, std::size_t first,
+                                    std::size_t end) const
     {
-        struct Sum {
-            Cost cost = 0;
-            Cost direct = 0;
-            Cost before = 0;
-            NodeId countedUntil{};
-        };
         struct Ancestor {
             NodeId node;
+            NodeId end;
             std::uint32_t position;
         };
+        EdgeSums sums;
+        std::vector<Ancestor> ancestors{{NodeId::Root, idAt<NodeId>(m_tree.size()), notInGraph}};
+        const auto visit = [&](NodeId node, bool counts) {
+            const std::uint32_t key = m_tree.keys[node];
+            const std::uint32_t position = key == CallTree::noKey ? notInGraph : positionOfFunction[key];
+            if (position == notInGraph || (m_options.centre && m_isNear[node] == 0))
+                return;
+            const Cost total = m_costs->total(node);
+            if (total == 0)
+                return;
+            while (ancestors.back().end <= node)
+                ancestors.pop_back();
+            if (EdgeSum& sum = sums[{ancestors.back().position, position}]; node >= sum.countedUntil) {
+                sum.countedUntil = m_tree.ends[node];
+                sum.cost += counts ? total : 0;
+                sum.direct += counts && ancestors.back().node == m_tree.parents[node] ? total : 0;
+                sum.before += counts && m_contrast ? m_contrast->totalOf(node, Before) : 0;
+            }
+            ancestors.push_back({node, m_tree.ends[node], position});
+        };
+        for (const NodeId above : m_tree.pathTo(m_tree.parents[first]))
+            visit(above, false);
+        for (std::size_t node = first; node < end; ++node)
+            visit(idAt<NodeId>(node), true);
+        return sums;
+    }
+
+    void findEdges()
+    {
         std::vector<std::uint32_t> positions(m_keyCount, notInGraph);
         for (std::uint32_t position = 0; position < m_graph.nodes.size(); ++position)
             positions[m_graph.nodes[position].id] = position;
+        std::vector<std::uint32_t> positionOfFunction;
+        for (const Function& function : m_profile.functions)
+            positionOfFunction.push_back(positions[keyOf(indexOf(function.id))]);
 
-        absl::flat_hash_map<std::pair<std::uint32_t, std::uint32_t>, Sum> sums;
-        std::vector<Ancestor> ancestors;
-        m_entering.assign(m_graph.nodes.size(), 0);
-        for (std::size_t index = 0; index < m_tree.size(); ++index) {
-            const auto node = idAt<NodeId>(index);
-            const std::uint32_t position =
-                m_tree.keys[node] == CallTree::noKey ? notInGraph : positions[keyOf(m_tree.keys[node])];
-            if (position == notInGraph || m_costs->total(node) == 0
-                || (m_options.centre && m_isNear[node] == 0))
-                continue;
-            while (!ancestors.empty() && m_tree.ends[ancestors.back().node] <= node)
-                ancestors.pop_back();
-            if (ancestors.empty()) {
-                m_entering[position] += m_costs->total(node);
-            } else if (Sum& sum = sums[{ancestors.back().position, position}]; node >= sum.countedUntil) {
-                sum.cost += m_costs->total(node);
-                sum.direct += ancestors.back().node == m_tree.parents[node] ? m_costs->total(node) : 0;
-                sum.before += m_contrast ? m_contrast->totalOf(node, Before) : 0;
-                sum.countedUntil = m_tree.ends[node];
+        EdgeSums sums;
+        std::mutex mutex;
+        inParallel(m_tree.size(), m_tree.size(), [&](std::size_t first, std::size_t end) {
+            const EdgeSums part = sumEdges(positionOfFunction, first, end);
+            const std::scoped_lock lock(mutex);
+            for (const auto& [ends, more] : part) {
+                EdgeSum& sum = sums[ends];
+                sum = {sum.cost + more.cost, sum.direct + more.direct, sum.before + more.before};
             }
-            ancestors.push_back({node, position});
-        }
+        });
+        m_entering.assign(m_graph.nodes.size(), 0);
         m_graph.edges.clear();
         for (const auto& [ends, sum] : sums) {
-            if (!m_options.byModule || ends.first != ends.second)
+            if (ends.first == notInGraph)
+                m_entering[ends.second] = sum.cost;
+            else if (!m_options.byModule || ends.first != ends.second)
                 m_graph.edges.push_back(
                     {ends.first, ends.second, sum.cost, sum.direct < sum.cost / 2, false,
                      m_contrast ? m_contrast->differenceOf({sum.before, sum.cost - sum.before}) : 0});

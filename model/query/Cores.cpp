@@ -21,14 +21,13 @@ template <class ColumnOf>
 CoreGrid gridOf(const Slice& slice, std::vector<std::uint32_t> ids, std::size_t allIds, ColumnOf columnOf)
 {
     CoreGrid grid{.columnCount = ids.size(), .ids = std::move(ids), .allIds = allIds};
-    std::vector<Cost> sums(slice.profile->cpus.size() * grid.columnCount);
     const SampleFilter filter(*slice.profile, onAllCpus(slice.selection));
     const Samples& samples = filter.samples();
-    filter.forEach([&](std::size_t sample) {
-        if (const std::uint32_t column =
-                slice.keeps(samples.stacks[sample]) ? columnOf(samples, sample) : noColumn;
-            column != noColumn)
-            sums[indexOf(samples.cpus[sample]) * grid.columnCount + column] += filter.costOf(sample);
+    const std::size_t cellCount = slice.profile->cpus.size() * grid.columnCount;
+    const std::vector<Cost> sums = filter.sumBy(cellCount, [&](std::size_t sample) {
+        const std::uint32_t column =
+            slice.keeps(samples.stacks[sample]) ? columnOf(samples, sample) : noColumn;
+        return column != noColumn ? indexOf(samples.cpus[sample]) * grid.columnCount + column : cellCount;
     });
     grid.costs.assign(sums.begin(), sums.end());
     return grid;
@@ -64,10 +63,15 @@ CoreGrid coresByTime(const Slice& slice, const Bins& bins)
     CoreGrid grid{.columnCount = bins.count,
                   .bins = bins,
                   .costs = std::vector<float>(profile.cpus.size() * bins.count)};
+    // A bin's CPUs lie together while they are summed, since its samples do.
+    const std::size_t cpuCount = profile.cpus.size();
+    std::vector<float> sums(grid.costs.size());
     forEachBinned(profile, selection.metric, bins, [&](std::size_t sample, std::size_t bin, float cost) {
-        if (filter.allowsPlaceOf(sample) && slice.keeps(samples.stacks[sample]))
-            grid.costs[indexOf(samples.cpus[sample]) * bins.count + bin] += cost;
+        sums[bin * cpuCount + indexOf(samples.cpus[sample])] +=
+            cost * static_cast<float>(filter.allowsPlaceOf(sample) && slice.keeps(samples.stacks[sample]));
     });
+    for (std::size_t cell = 0; cell < sums.size(); ++cell)
+        grid.costs[cell % cpuCount * bins.count + cell / cpuCount] = sums[cell];
     grid.busyTimes.resize(profile.devices.size() * bins.count);
     selection.time = bins.range();
     forEachBusyStretch(profile, selection, [&](DeviceId device, TimeRange busy) {
@@ -128,32 +132,43 @@ CoreUse coreUseOf(const Slice& slice)
 {
     const Profile& profile = *slice.profile;
     const Nanoseconds period = periodOf(profile, slice.selection.metric);
-    CoreUse use{elapsedIn(profile, slice.selection), IdVector<CpuId, Cost>(profile.cpus.size()),
-                IdVector<CpuId, std::int64_t>(profile.cpus.size()),
-                std::vector<Nanoseconds>(profile.cpus.size() + 1)};
+    CoreUse use{
+        elapsedIn(profile, slice.selection), {}, {}, std::vector<Nanoseconds>(profile.cpus.size() + 1)};
 
     // A busy CPU has a sample in each period, so the CPUs seen within one were busy at once.
+    struct OfCpu {
+        Cost cost = 0;
+        std::int64_t arrivals = 0;
+        Nanoseconds seenUntil = 0;
+        bool isChosen = false;
+    };
+    IdVector<CpuId, OfCpu> cpus;
+    for (const SampleFilter chosen(profile, slice.selection); const Cpu& cpu : profile.cpus)
+        cpus.push_back({.isChosen = chosen.allows(cpu.id)});
     constexpr auto noCpu = idAt<CpuId>(noColumn);
     IdVector<ThreadId, CpuId> lastCpus(profile.threads.size(), noCpu);
-    IdVector<CpuId, Nanoseconds> seenUntil(profile.cpus.size());
-    Nanoseconds windowEnd = 0;
+    Nanoseconds windowEnd = period > 0 ? std::numeric_limits<Nanoseconds>::min() : never;
     std::size_t busy = 0;
     const SampleFilter filter(profile, onAllCpus(slice.selection));
-    const SampleFilter chosen(profile, slice.selection);
     const Samples& samples = filter.samples();
     filter.forEach([&](std::size_t sample) {
-        const CpuId cpu = samples.cpus[sample];
-        const CpuId last = std::exchange(lastCpus[samples.threads[sample]], cpu);
-        if (!chosen.allows(cpu) || !slice.keeps(samples.stacks[sample]))
+        const CpuId id = samples.cpus[sample];
+        const CpuId last = std::exchange(lastCpus[samples.threads[sample]], id);
+        OfCpu& cpu = cpus[id];
+        if (!cpu.isChosen || !slice.keeps(samples.stacks[sample]))
             return;
-        use.costs[cpu] += filter.costOf(sample);
-        use.arrivals[cpu] += last != cpu && last != noCpu ? 1 : 0;
-        if (period > 0 && samples.times[sample] >= windowEnd) {
+        cpu.cost += filter.costOf(sample);
+        cpu.arrivals += last != id && last != noCpu ? 1 : 0;
+        if (samples.times[sample] >= windowEnd) {
             use.timeWithBusy[std::exchange(busy, 0)] += period;
             windowEnd = (samples.times[sample] / period + 1) * period;
         }
-        busy += std::exchange(seenUntil[cpu], windowEnd) != windowEnd ? 1 : 0;
+        busy += std::exchange(cpu.seenUntil, windowEnd) != windowEnd ? 1 : 0;
     });
+    for (const OfCpu& cpu : cpus) {
+        use.costs.push_back(cpu.cost);
+        use.arrivals.push_back(cpu.arrivals);
+    }
     use.timeWithBusy[busy] += period;
     use.timeWithBusy[0] = std::max<Nanoseconds>(
         use.elapsed - std::reduce(use.timeWithBusy.begin() + 1, use.timeWithBusy.end()), 0);

@@ -6,14 +6,26 @@
 namespace calor {
 namespace {
 
-/// Calls `visit(the site where it ends in the slice, the frame that ran, cost)` for each stack.
+/// Calls `visit(the site where it ends in the slice, the frame that ran, cost)` for each stack, or for the
+/// sum of those that are alike in both.
 template <class Visit>
 void forEachRunning(const Slice& slice, Visit visit)
 {
-    for (std::size_t index = 0; index < slice.stackCosts.size(); ++index) {
-        const auto stack = idAt<StackId>(index);
-        if (const Site* end = slice.stackCosts[stack] != 0 ? slice.paths->endOf(stack) : nullptr)
-            visit(*end, slice.profile->paths->endOf(stack)->frame, slice.stackCosts[stack]);
+    const std::vector<Site>& sites = slice.paths->sites;
+    const IdVector<StackId, std::uint32_t>& ends = endSitesOf(*slice.profile);
+    const bool isRewired = slice.paths != slice.profile->paths;
+    std::vector<Cost> sums(sites.size() + 1);
+    for (std::size_t stack = 0; stack < ends.size(); ++stack) {
+        const Cost cost = slice.stackCosts[stack];
+        const Site* end = isRewired ? slice.paths->endOf(idAt<StackId>(stack)) : nullptr;
+        if (!isRewired || end == sites.data() + ends[stack])
+            sums[ends[stack]] += cost;
+        else if (end != nullptr && cost != 0)
+            visit(*end, sites[ends[stack]].frame, cost);
+    }
+    for (std::size_t site = 0; site < sites.size(); ++site) {
+        if (sums[site] != 0)
+            visit(sites[site], sites[site].frame, sums[site]);
     }
 }
 

@@ -62,6 +62,17 @@ IdVector<NodeId, Occupation> occupationsOf(const Profile& profile, const CallTre
     return occupations;
 }
 
+const IdVector<StackId, Occupation>& occupationsOfStacks(const Profile& profile)
+{
+    return profile.occupations.get([&] {
+        const IdVector<NodeId, Occupation> ofNode = occupationsOf(profile, *profile.calls);
+        auto ofStack = std::make_shared<IdVector<StackId, Occupation>>();
+        for (const NodeId node : profile.calls->nodeOfStack)
+            ofStack->push_back(ofNode[node]);
+        return ofStack;
+    });
+}
+
 IdVector<FunctionId, char> runtimeFunctionsOf(const Profile& profile)
 {
     IdVector<ModuleId, char> modules;

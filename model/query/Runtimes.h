@@ -17,6 +17,8 @@ enum class Occupation : std::uint8_t { Work, Mpi, OpenMp };
 
 /// For a tree that is keyed by function.
 [[nodiscard]] IdVector<NodeId, Occupation> occupationsOf(const Profile& profile, const CallTree& tree);
+/// Before transforms. It is made on the first call for a profile, and lives as long.
+[[nodiscard]] const IdVector<StackId, Occupation>& occupationsOfStacks(const Profile& profile);
 
 /// Marks the functions of runtimes, with the parts of the C++ and Rust libraries that are compiled into a
 /// program.

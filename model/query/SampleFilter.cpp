@@ -1,5 +1,7 @@
 #include "model/query/SampleFilter.h"
 
+#include <numeric>
+
 namespace calor {
 namespace {
 
@@ -56,6 +58,43 @@ SampleFilter::SampleFilter(const Profile& profile, const Selection& selection)
         if (hosts[process.host] == 0 || !(selection.ranks.empty() || isChosenRank))
             m_threads[thread.id] = 0;
     }
+}
+
+Cost SampleFilter::clippedCostOf(std::size_t sample) const
+{
+    const Cost cost = m_samples.cost(sample);
+    const Nanoseconds end = m_samples.times[sample];
+    const Nanoseconds length = m_samples.lengths.empty() ? cost : m_samples.lengths[sample];
+    const Nanoseconds inside =
+        std::max<Nanoseconds>(std::min(end, m_clip->end) - std::max(end - length, m_clip->start), 0);
+    return length == cost ? inside : partOf(cost, inside, length);
+}
+
+std::span<const std::uint16_t> SampleFilter::pick(std::size_t first, std::size_t count, Picked& room) const
+{
+    static constexpr Picked all = [] {
+        Picked offsets{};
+        std::iota(offsets.begin(), offsets.end(), 0);
+        return offsets;
+    }();
+    std::span<const std::uint16_t> picked(all.data(), count);
+    const auto keep = [&](auto passes) {
+        std::uint16_t* end = room.data();
+        for (const std::uint16_t offset : picked) {
+            *end = offset;
+            end += passes(first + offset);
+        }
+        picked = {room.data(), end};
+    };
+    if (!m_allThreads)
+        keep([this](std::size_t sample) { return m_threads[m_samples.threads[sample]]; });
+    if (!m_allCpus)
+        keep([this](std::size_t sample) { return m_cpus[m_samples.cpus[sample]]; });
+    if (!m_regions.empty())
+        keep([this](std::size_t sample) { return m_regions[m_samples.regions[sample]]; });
+    if (m_clip)
+        keep([this](std::size_t sample) { return clippedCostOf(sample) > 0 ? 1 : 0; });
+    return picked;
 }
 
 } // namespace calor

@@ -1,9 +1,12 @@
 #pragma once
 
+#include "model/base/Parallel.h"
 #include "model/query/Selection.h"
 #include "model/trace/Profile.h"
 
+#include <array>
 #include <cmath>
+#include <mutex>
 
 namespace calor {
 
@@ -34,31 +37,50 @@ public:
     /// Of a wait or a reading, only the part that lies in the time range.
     [[nodiscard]] Cost costOf(std::size_t sample) const
     {
-        const Cost cost = m_samples.cost(sample);
-        if (!m_clip)
-            return cost;
-        const Nanoseconds end = m_samples.times[sample];
-        const Nanoseconds length = m_samples.lengths.empty() ? cost : m_samples.lengths[sample];
-        const Nanoseconds inside =
-            std::max<Nanoseconds>(std::min(end, m_clip->end) - std::max(end - length, m_clip->start), 0);
-        return length == cost ? inside : partOf(cost, inside, length);
+        return m_clip ? clippedCostOf(sample) : m_samples.cost(sample);
     }
 
-    /// Calls `visit(index of a sample)`, in the order of time.
-    template <class Visit>
-    void forEach(Visit visit) const
+    /// What each sample costs, where all cost the same.
+    [[nodiscard]] std::optional<Cost> commonCost() const
     {
-        for (std::size_t sample = m_first; sample < m_end; ++sample) {
-            if (allowsPlaceOf(sample) && (!m_clip || costOf(sample) > 0))
-                visit(sample);
-        }
+        return m_samples.costs.size() == 1 && !m_clip ? std::optional(m_samples.costs.front()) : std::nullopt;
     }
 
     /// How many samples are in the time range.
     [[nodiscard]] std::size_t size() const { return m_end - m_first; }
 
-    /// Calls `visit(index of a sample, cost)` for a part of those, with no cost where the place is not
-    /// selected. Unlike skipping them, that leaves the processor no branch to guess.
+    /// Calls `visit(index of a sample)` for a part of those, in the order of time.
+    template <class Visit>
+    [[gnu::always_inline, gnu::flatten]] void forEach(std::size_t first, std::size_t end, Visit visit) const
+    {
+        Picked picked;
+        for (first += m_first, end += m_first; first < end; first += picked.size()) {
+            for (const std::uint16_t offset : pick(first, std::min(end - first, picked.size()), picked))
+                visit(first + offset);
+        }
+    }
+
+    template <class Visit>
+    [[gnu::always_inline]] void forEach(Visit visit) const
+    {
+        forEach(0, size(), visit);
+    }
+
+    /// Sums by group, on several threads. `groupOf(index of a sample)` may give `groupCount` for none.
+    template <class GroupOf>
+    [[nodiscard]] std::vector<Cost> sumBy(std::size_t groupCount, GroupOf groupOf) const
+    {
+        std::vector<Cost> sums;
+        // Counts take half the room in the cache, and need no reading of costs.
+        if (const auto cost = commonCost(); cost && size() <= UINT32_MAX)
+            addUp<std::uint32_t>(sums, groupCount, *cost, groupOf, [](std::size_t) { return 1U; });
+        else
+            addUp<Cost>(sums, groupCount, 1, groupOf, [this](std::size_t sample) { return costOf(sample); });
+        return sums;
+    }
+
+    /// Calls `visit(index of a sample, cost)` for all of a part, with no cost where the place is not
+    /// selected.
     template <class Visit>
     void forEachWeighted(std::size_t first, std::size_t end, Visit visit) const
     {
@@ -75,6 +97,32 @@ public:
     }
 
 private:
+    using Picked = std::array<std::uint16_t, 2048>;
+
+    [[nodiscard, gnu::pure]] Cost clippedCostOf(std::size_t sample) const;
+    /// Which of the samples from `first` on pass. Testing them apart from their use leaves the processor no
+    /// branch to guess.
+    [[nodiscard]] std::span<const std::uint16_t> pick(std::size_t first, std::size_t count,
+                                                      Picked& room) const;
+
+    template <class Sum, class GroupOf, class AmountOf>
+    void addUp(std::vector<Cost>& sums, std::size_t groupCount, Cost unit, GroupOf groupOf,
+               AmountOf amountOf) const
+    {
+        std::mutex mutex;
+        // Each further thread has to clear and add up sums of its own.
+        inParallel(size(), size() / (1 + groupCount / 250'000), [&](std::size_t first, std::size_t end) {
+            std::vector<Sum> part(groupCount + 1);
+            forEach(first, end, [own = part.data(), groupOf, amountOf](std::size_t sample) {
+                own[groupOf(sample)] += amountOf(sample);
+            });
+            const std::scoped_lock lock(mutex);
+            sums.resize(groupCount);
+            for (std::size_t group = 0; group < groupCount; ++group)
+                sums[group] += unit * part[group];
+        });
+    }
+
     const Samples& m_samples;
     std::optional<TimeRange> m_clip;
     std::size_t m_first;

@@ -11,34 +11,12 @@
 namespace calor {
 namespace {
 
-/// Adds the outcome of one thread's part to that of the others.
-void addTo(std::vector<Cost>& sums, std::vector<Cost>& part)
-{
-    if (sums.empty())
-        sums.swap(part);
-    else
-        std::ranges::transform(sums, part, sums.begin(), std::plus());
-}
-
 IdVector<StackId, Cost> stackCostsOf(const Profile& profile, const Selection& selection)
 {
     const SampleFilter filter(profile, selection);
-    const Samples& samples = filter.samples();
-    const std::size_t stackCount = profile.calls->stacks.size();
-    IdVector<StackId, Cost> costs;
-    std::mutex mutex;
-    // Each further thread has to clear and add up sums of its own.
-    inParallel(filter.size(), filter.size() / (1 + stackCount / 250'000),
-               [&](std::size_t first, std::size_t end) {
-                   std::vector<Cost> part(stackCount);
-                   filter.forEachWeighted(first, end, [&](std::size_t sample, Cost cost) {
-                       filter.prefetchSum(part.data(), sample);
-                       part[indexOf(samples.stacks[sample])] += cost;
-                   });
-                   const std::scoped_lock lock(mutex);
-                   addTo(costs, part);
-               });
-    return costs;
+    return IdVector<StackId, Cost>(filter.sumBy(
+        profile.calls->stacks.size(),
+        [stacks = filter.samples().stacks.data()](std::size_t sample) { return indexOf(stacks[sample]); }));
 }
 
 } // namespace
@@ -48,33 +26,41 @@ CostTree::CostTree(std::shared_ptr<const CallTree> shape, const IdVector<StackId
     , m_runningSums(stackCosts.size() + 1)
 {
     // The stacks that were left out are the root's own, and come first.
+    Cost sum = 0;
     for (std::size_t position = tree->firstStacks[1]; position < stackCosts.size(); ++position)
-        m_runningSums[position + 1] = m_runningSums[position] + stackCosts[tree->stacks[position]];
+        m_runningSums[position + 1] = sum += stackCosts[tree->stacks[position]];
 }
 
 CostTree::Tally CostTree::tally(std::span<const std::uint32_t> groupOfKey, std::size_t groupCount) const
 {
-    Tally sums;
+    struct OfGroup {
+        Cost self = 0;
+        Cost total = 0;
+        NodeId countedUntil{};
+    };
+    Tally sums{std::vector<Cost>(groupCount), std::vector<Cost>(groupCount)};
     std::mutex mutex;
     inParallel(tree->size(), tree->size(), [&](std::size_t first, std::size_t end) {
-        Tally part{std::vector<Cost>(groupCount), std::vector<Cost>(groupCount)};
-        std::vector<NodeId> countedUntil(groupCount);
+        std::vector<OfGroup> groups(groupCount);
         for (NodeId above = tree->parents[first]; above != NodeId::Root; above = tree->parents[above]) {
             if (tree->keys[above] != CallTree::noKey)
-                countedUntil[groupOfKey[tree->keys[above]]] = tree->ends[above];
+                groups[groupOfKey[tree->keys[above]]].countedUntil = tree->ends[above];
         }
+        const CallTree& nodes = *tree;
         for (std::size_t index = first; index < end; ++index) {
             const auto node = idAt<NodeId>(index);
-            if (tree->keys[node] == CallTree::noKey)
+            if (nodes.keys[node] == CallTree::noKey)
                 continue;
-            const std::uint32_t group = groupOfKey[tree->keys[node]];
-            part.self[group] += self(node);
-            part.total[group] += node >= countedUntil[group] ? total(node) : 0;
-            countedUntil[group] = std::max(countedUntil[group], tree->ends[node]);
+            OfGroup& group = groups[groupOfKey[nodes.keys[node]]];
+            group.self += self(node);
+            group.total += node >= group.countedUntil ? total(node) : 0;
+            group.countedUntil = std::max(group.countedUntil, nodes.ends[node]);
         }
         const std::scoped_lock lock(mutex);
-        addTo(sums.self, part.self);
-        addTo(sums.total, part.total);
+        for (std::size_t group = 0; group < groupCount; ++group) {
+            sums.self[group] += groups[group].self;
+            sums.total[group] += groups[group].total;
+        }
     });
     return sums;
 }
@@ -120,9 +106,9 @@ Slice Slice::of(SharedProfile profile, Selection selection, const Slice* earlier
                 std::move(costs)};
     slice.functions = rowsOf(slice.tally(slice.profile->functions.size()));
     if (slice.tree->firstStacks[1] > indexOf(StackId::Cut)) {
-        slice.keptStacks.resize(slice.stackCosts.size(), true);
+        slice.keptStacks.resize(slice.stackCosts.size(), 1);
         for (const StackId stack : std::span(slice.tree->stacks).first(slice.tree->firstStacks[1]))
-            slice.keptStacks[indexOf(stack)] = false;
+            slice.keptStacks[stack] = 0;
     }
     if (slice.profile->jointness)
         slice.contrast = std::make_shared<const Contrast>(slice, slice.stackCosts);

@@ -21,11 +21,14 @@ class CostTree {
 public:
     CostTree(std::shared_ptr<const CallTree> shape, const IdVector<StackId, Cost>& stackCosts);
 
-    [[nodiscard]] Cost self(NodeId node) const
+    [[nodiscard, gnu::always_inline]] Cost self(NodeId node) const
     {
         return before(idAt<NodeId>(indexOf(node) + 1)) - before(node);
     }
-    [[nodiscard]] Cost total(NodeId node) const { return before(tree->ends[node]) - before(node); }
+    [[nodiscard, gnu::always_inline]] Cost total(NodeId node) const
+    {
+        return before(tree->ends[node]) - before(node);
+    }
     [[nodiscard]] Cost whole() const { return m_runningSums.back(); }
 
     struct Tally {
@@ -72,7 +75,7 @@ struct Slice : CostTree {
     [[nodiscard]] static Slice of(SharedProfile profile, Selection selection, const Slice* earlier = nullptr);
 
     /// False where a transform left the stack out.
-    [[nodiscard]] bool keeps(StackId stack) const { return keptStacks.empty() || keptStacks[indexOf(stack)]; }
+    [[nodiscard]] bool keeps(StackId stack) const { return keptStacks.empty() || keptStacks[stack] != 0; }
 
     /// Nothing for the root, and for the node that holds cut stacks.
     [[nodiscard]] std::optional<FunctionId> functionOf(NodeId node) const
@@ -91,8 +94,7 @@ struct Slice : CostTree {
     std::shared_ptr<const Paths> paths; ///< After transforms.
     IdVector<StackId, Cost> stackCosts; ///< Before transforms.
     std::vector<CostRow> functions; ///< The highest self cost first.
-    /// Empty if all are. It is asked for each sample, and as bits it fits into the cache.
-    std::vector<bool> keptStacks;
+    IdVector<StackId, char> keptStacks; ///< Empty if all are.
     std::shared_ptr<const Contrast> contrast; ///< Only for a joint profile.
 };
 

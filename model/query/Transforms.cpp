@@ -12,10 +12,12 @@ public:
     {
     }
 
-    void apply(const Paths& before)
+    [[gnu::flatten]] void apply(const Paths& before)
     {
         const std::vector<Paths::Step>& old = before.steps;
         m_paths = {before.sites, std::vector<Paths::Step>(Paths::firstStep), before.lastSteps};
+        for (const Site& site : before.sites)
+            m_marks.push_back(static_cast<char>(isConcerned(site)));
         m_paths.steps.reserve(old.size());
         std::vector<std::uint32_t> moved(old.size(), Paths::rootStep);
         moved[Paths::cutStep] = m_transform.kind == Kind::Focus ? Paths::rootStep : Paths::cutStep;
@@ -41,14 +43,20 @@ private:
 
     [[nodiscard]] bool isInModule(std::uint32_t step) const
     {
-        return step >= Paths::firstStep && m_profile.functions[functionAt(step)].module == m_transform.module;
+        return step >= Paths::firstStep && m_marks[m_paths.steps[step].site] != 0;
+    }
+
+    [[nodiscard]] bool isConcerned(const Site& site) const
+    {
+        if (m_transform.kind == Kind::OnlyModule || m_transform.kind == Kind::CollapseModule)
+            return m_profile.functions[site.function].module == m_transform.module;
+        return m_transform.kind == Kind::HideInlined ? site.inlined : site.function == m_transform.function;
     }
 
     /// The step that stands for `site` called from `parent`.
     std::uint32_t place(std::uint32_t parent, std::uint32_t siteIndex)
     {
-        const Site& site = m_paths.sites[siteIndex];
-        const bool matches = site.function == m_transform.function;
+        const bool matches = m_marks[siteIndex] != 0;
         const bool hasCaller = parent >= Paths::firstStep;
         switch (m_transform.kind) {
         case Kind::Focus:
@@ -60,19 +68,16 @@ private:
                 return dropped;
             break;
         case Kind::Merge:
+        case Kind::HideInlined:
             if (hasCaller && matches)
                 return parent;
             break;
         case Kind::CollapseModule:
-            if (isInModule(parent) && m_profile.functions[site.function].module == m_transform.module)
-                return parent;
-            break;
-        case Kind::HideInlined:
-            if (hasCaller && site.inlined)
+            if (matches && isInModule(parent))
                 return parent;
             break;
         case Kind::CollapseRecursion:
-            parent = beforeCycle(parent, site.function);
+            parent = beforeCycle(parent, m_paths.sites[siteIndex].function);
             break;
         case Kind::OnlyModule:
             break;
@@ -92,7 +97,8 @@ private:
 
     const Profile& m_profile;
     Paths& m_paths;
-    const Transform& m_transform;
+    Transform m_transform;
+    std::vector<char> m_marks; ///< Whether each site is of what the transform names.
 };
 
 } // namespace

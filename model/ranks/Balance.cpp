@@ -22,14 +22,14 @@ IdVector<ThreadId, ThreadTimes> timesOfThreads(const Profile& profile, Selection
     selection.metric = {};
     const SampleFilter filter(profile, selection);
     const Samples& samples = filter.samples();
-    const IdVector<NodeId, Occupation> occupations = occupationsOf(profile, *profile.calls);
-    IdVector<StackId, Occupation> ofStack;
-    for (const NodeId node : profile.calls->nodeOfStack)
-        ofStack.push_back(occupations[node]);
-    filter.forEach([&](std::size_t sample) {
-        times[samples.threads[sample]].cpu[static_cast<std::size_t>(ofStack[samples.stacks[sample]])] +=
-            filter.costOf(sample);
+    const IdVector<StackId, Occupation>& occupations = occupationsOfStacks(profile);
+    constexpr std::size_t kinds = std::tuple_size_v<decltype(ThreadTimes::cpu)>;
+    const std::vector<Cost> sums = filter.sumBy(times.size() * kinds, [&](std::size_t sample) {
+        return indexOf(samples.threads[sample]) * kinds
+            + static_cast<std::size_t>(occupations[samples.stacks[sample]]);
     });
+    for (std::size_t sum = 0; sum < sums.size(); ++sum)
+        times[sum / kinds].cpu.at(sum % kinds) = sums[sum];
     forEachSelected(profile, selection, profile.mpiCalls, [&](const MpiCall& call, const RowShare& share) {
         ThreadTimes& own = times[call.thread];
         own.mpi += call.role != MpiRole::Setup ? share.ofTime(call.time) : 0;

@@ -33,9 +33,9 @@ void checkFitsInMemory(double bytes)
             fmt::format("it needs {:.0f} GB of memory, which is more than this machine has", bytes / 1e9));
 }
 
-SharedProfile checkedProfile(Batch batch, const Tables* earlier)
+SharedProfile checkedProfile(Batch batch, const Tables* earlier, const SampleSource& readSamples)
 {
-    const Result<SharedProfile> profile = Profile::from(std::move(batch), earlier);
+    const Result<SharedProfile> profile = Profile::from(std::move(batch), earlier, readSamples);
     if (!profile)
         throwDamaged(profile.error().message);
     return *profile;

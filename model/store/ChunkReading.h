@@ -25,6 +25,7 @@ constexpr double bytesForAStack = 64;
 /// Refuses at once what would only end in swapping or in the kernel's kill.
 void checkFitsInMemory(double bytes);
 
-[[nodiscard]] SharedProfile checkedProfile(Batch batch, const Tables* earlier = nullptr);
+[[nodiscard]] SharedProfile checkedProfile(Batch batch, const Tables* earlier = nullptr,
+                                           const SampleSource& readSamples = {});
 
 } // namespace calor

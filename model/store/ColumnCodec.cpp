@@ -42,12 +42,28 @@ std::span<const std::uint64_t> ColumnReader::read(std::size_t count, Coding codi
     const auto planes = m_reader.read<std::uint8_t>();
     if (m_reader.failed() || planes > sizeof(std::uint64_t))
         throwDamaged("a chunk is cut short");
-    m_values.assign(count, 0);
+    // Most columns have four planes or fewer, which are then joined in one pass.
+    constexpr std::size_t together = 4;
+    m_values.resize(count);
+    m_planes.resize(count * together);
     std::uint64_t* __restrict values = m_values.data();
-    for (unsigned plane = 0; plane < planes; ++plane) {
-        const std::uint8_t* __restrict bytes = readBytes(count).data();
-        for (std::size_t row = 0; row < count; ++row)
-            values[row] |= std::uint64_t{bytes[row]} << (8 * plane);
+    for (std::size_t first = 0; first == 0 || first < planes; first += together) {
+        for (std::size_t plane = 0; plane < together; ++plane) {
+            const auto room = std::span(m_planes).subspan(plane * count, count);
+            if (first + plane < planes)
+                readInto(room);
+            else
+                std::ranges::fill(room, 0);
+        }
+        const std::uint8_t* __restrict bytes = m_planes.data();
+        const auto wordAt = [=](std::size_t row) -> std::uint64_t {
+            return bytes[row] | std::uint32_t{bytes[count + row]} << 8
+                | std::uint32_t{bytes[2 * count + row]} << 16 | std::uint32_t{bytes[3 * count + row]} << 24;
+        };
+        for (std::size_t row = 0; first == 0 && row < count; ++row)
+            values[row] = wordAt(row);
+        for (std::size_t row = 0; first > 0 && row < count; ++row)
+            values[row] |= wordAt(row) << 32;
     }
     if (coding == Coding::Differences) {
         std::uint64_t sum = 0;
@@ -61,11 +77,16 @@ std::span<const std::uint64_t> ColumnReader::read(std::size_t count, Coding codi
 
 ByteView ColumnReader::readBytes(std::size_t count)
 {
+    m_planes.resize(count);
+    readInto(m_planes);
+    return m_planes;
+}
+
+void ColumnReader::readInto(std::span<std::uint8_t> room)
+{
     const ByteView compressed = m_reader.take(m_reader.read<std::uint32_t>());
-    m_plane.resize(count);
-    if (m_reader.failed() || !decompress(compressed, m_plane))
+    if (m_reader.failed() || !decompress(compressed, room))
         throwDamaged("a chunk does not decompress");
-    return m_plane;
 }
 
 } // namespace calor

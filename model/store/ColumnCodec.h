@@ -32,8 +32,10 @@ public:
     [[nodiscard]] ByteView readBytes(std::size_t count);
 
 private:
+    void readInto(std::span<std::uint8_t> room);
+
     ByteReader m_reader;
-    Bytes m_plane;
+    Bytes m_planes;
     std::vector<std::uint64_t> m_values;
 };
 

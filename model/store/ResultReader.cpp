@@ -32,20 +32,32 @@ std::vector<Row> readChunks(Database& database, const char* table,
     return rows;
 }
 
-Batch readBatch(Database& database, const ReadProgress& progress)
+Batch readAllButSamples(Database& database)
 {
     constexpr double bytesForASample = 20;
-    const double allSamples = rowsIn(database, "sample_chunks");
-    double bytes = rowsIn(database, "stack_chunks") * bytesForAStack + allSamples * bytesForASample
+    double bytes = rowsIn(database, "stack_chunks") * bytesForAStack
+        + rowsIn(database, "sample_chunks") * bytesForASample
         + rowsIn(database, "code_chunks") * sizeof(CodeBlock);
     forEachTimedTable([&]<class Row>(const char* table, std::vector<Row> Batch::*, auto...) {
         bytes += rowsIn(database, table) * sizeof(Row);
     });
     checkFitsInMemory(bytes);
     Batch batch{readPlainTables(database), readChunks(database, "stack_chunks", decodeStacks)};
+    forEachTimedTable([&](const char* table, auto rows, auto, auto decode) {
+        batch.*rows = readChunks(database, table, decode);
+    });
+    batch.code = readChunks(database, "code_chunks", decodeCode);
+    return batch;
+}
+
+IdVector<MetricId, Samples> readSamples(Database& database, const Table<Metric>& metrics,
+                                        const ReadProgress& progress)
+{
+    const double all = std::max(rowsIn(database, "sample_chunks"), 1.0);
     double done = 0;
-    for (const Metric& metric : batch.tables.metrics) {
-        Samples& samples = batch.samples.emplace_back();
+    IdVector<MetricId, Samples> ofMetrics;
+    for (const Metric& metric : metrics) {
+        Samples& samples = ofMetrics.emplace_back();
         const auto count = static_cast<std::size_t>(
             rowsIn(database, fmt::format("sample_chunks WHERE metric = {}", indexOf(metric.id))));
         samples.times.reserve(count);
@@ -53,17 +65,13 @@ Batch readBatch(Database& database, const ReadProgress& progress)
         samples.threads.reserve(count);
         samples.cpus.reserve(count);
         forEachChunk(database, "sample_chunks", metric.id, [&](const StoredChunk& chunk) {
-            if (progress && !progress(done / std::max(allSamples, 1.0)))
+            if (progress && !progress(done / all))
                 throw StoreFailure(SQLITE_INTERRUPT, "cancelled");
             samples.append(decodeSamples(chunk.data, chunk.count));
             done += static_cast<double>(chunk.count);
         });
     }
-    forEachTimedTable([&](const char* table, auto rows, auto, auto decode) {
-        batch.*rows = readChunks(database, table, decode);
-    });
-    batch.code = readChunks(database, "code_chunks", decodeCode);
-    return batch;
+    return ofMetrics;
 }
 
 /// Read from the file itself, because SQLite says only "malformed" of a file that is cut short.
@@ -143,13 +151,21 @@ bool isOfOtherFormat(const std::string& path)
 
 Result<SharedProfile> readResult(const std::string& path, const ReadProgress& progress, const Tables* earlier)
 {
-    return whileReading<SharedProfile>(
-        path, [&](Database& database) { return checkedProfile(readBatch(database, progress), earlier); });
+    return whileReading<SharedProfile>(path, [&](Database& database) {
+        Batch batch = readAllButSamples(database);
+        const Table<Metric> metrics = batch.tables.metrics;
+        return checkedProfile(std::move(batch), earlier,
+                              [&] { return readSamples(database, metrics, progress); });
+    });
 }
 
 Result<Batch> readStored(const std::string& path)
 {
-    return whileReading<Batch>(path, [](Database& database) { return readBatch(database, {}); });
+    return whileReading<Batch>(path, [](Database& database) {
+        Batch batch = readAllButSamples(database);
+        batch.samples = readSamples(database, batch.tables.metrics, {});
+        return batch;
+    });
 }
 
 Result<Tables> readTables(const std::string& path)

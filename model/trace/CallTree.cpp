@@ -3,24 +3,21 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <numeric>
-#include <span>
 
 namespace calor {
-namespace {
 
 /// A counting sort, which keeps the order of the stacks of one node.
-void orderStacks(CallTree& tree)
+void CallTree::placeStacks(IdVector<StackId, NodeId> nodes)
 {
-    tree.firstStacks.resize(tree.size() + 1);
-    for (const NodeId node : tree.nodeOfStack)
-        ++tree.firstStacks[node];
-    std::inclusive_scan(tree.firstStacks.begin(), tree.firstStacks.end(), tree.firstStacks.begin());
-    tree.stacks.resize(tree.nodeOfStack.size());
-    for (std::size_t stack = tree.stacks.size(); stack-- > 0;)
-        tree.stacks[--tree.firstStacks[tree.nodeOfStack[stack]]] = idAt<StackId>(stack);
+    nodeOfStack = std::move(nodes);
+    firstStacks.resize(size() + 1);
+    for (const NodeId node : nodeOfStack)
+        ++firstStacks[node];
+    std::inclusive_scan(firstStacks.begin(), firstStacks.end(), firstStacks.begin());
+    stacks.resize(nodeOfStack.size());
+    for (std::size_t stack = stacks.size(); stack-- > 0;)
+        stacks[--firstStacks[nodeOfStack[stack]]] = idAt<StackId>(stack);
 }
-
-} // namespace
 
 std::vector<NodeId> CallTree::pathTo(NodeId node) const
 {
@@ -34,67 +31,53 @@ std::vector<NodeId> CallTree::pathTo(NodeId node) const
 struct CallTreeBuilder::LaterChildren : absl::flat_hash_map<std::pair<NodeId, std::uint32_t>, NodeId> {};
 
 CallTreeBuilder::CallTreeBuilder(std::size_t mostNodes)
-    : m_laterChildren(std::make_unique<LaterChildren>())
+    : m_parents(1)
+    , m_keys(1, CallTree::noKey)
+    , m_lastChildren(1)
+    , m_siblingsBefore(1)
+    , m_laterChildren(std::make_unique<LaterChildren>())
 {
-    m_nodes.reserve(mostNodes);
-    m_nodes.push_back({.key = CallTree::noKey});
+    for (auto* column : {&m_parents, &m_lastChildren, &m_siblingsBefore})
+        column->reserve(mostNodes);
+    m_keys.reserve(mostNodes);
 }
 
 CallTreeBuilder::~CallTreeBuilder() = default;
 
-NodeId CallTreeBuilder::child(NodeId parent, std::uint32_t key)
+NodeId CallTreeBuilder::laterChild(NodeId parent, std::uint32_t key, NodeId ifNew)
 {
-    constexpr int longestList = 8;
-    const NodeId last = m_nodes[parent].lastChild;
-    int length = 0;
-    for (NodeId child = last; child != NodeId::Root; child = m_nodes[child].siblingBefore, ++length) {
-        if (m_nodes[child].key == key)
-            return child;
-    }
-    const auto added = idAt<NodeId>(m_nodes.size());
-    if (length < longestList)
-        m_nodes[parent].lastChild = added;
-    else if (const auto [entry, isNew] = m_laterChildren->try_emplace({parent, key}, added); !isNew)
-        return entry->second;
-    m_nodes.push_back({parent, key, NodeId::Root, last});
-    return added;
+    return m_laterChildren->try_emplace({parent, key}, ifNew).first->second;
 }
 
-CallTree CallTreeBuilder::finish(IdVector<StackId, NodeId> nodeOfStack)
+IdVector<NodeId, NodeId> CallTreeBuilder::finish(CallTree& tree)
 {
-    // The links between siblings are no longer needed, and their memory is used again.
-    constexpr auto room = &Node::lastChild;
-    constexpr auto place = &Node::siblingBefore;
+    // Each column's memory is used again once it is done with.
+    IdVector<NodeId, NodeId> rooms = std::move(m_lastChildren);
+    IdVector<NodeId, NodeId> places = std::move(m_siblingsBefore);
     const auto plus = [](NodeId id, std::uint32_t count) { return idAt<NodeId>(indexOf(id) + count); };
-    const std::size_t count = m_nodes.size();
-    for (Node& node : m_nodes)
-        node.*room = idAt<NodeId>(1);
-    for (std::size_t index = count - 1; index > 0; --index) {
-        Node& parent = m_nodes[m_nodes[index].parent];
-        parent.*room = plus(parent.*room, indexOf(m_nodes[index].*room));
-    }
+    const std::size_t count = m_keys.size();
+    std::ranges::fill(rooms, idAt<NodeId>(1));
+    for (std::size_t node = count - 1; node > 0; --node)
+        rooms[m_parents[node]] = plus(rooms[m_parents[node]], indexOf(rooms[node]));
 
-    // A node's room is its size until its turn, and then the next free place among its descendants.
-    CallTree tree;
-    tree.parents.resize(count);
-    tree.ends.resize(count, idAt<NodeId>(count));
+    // A node's room is its size until its turn, then the next free place among its descendants, and so at
+    // last their end.
     tree.keys.resize(count, CallTree::noKey);
-    m_nodes[0].*room = idAt<NodeId>(1);
-    for (Node& node : std::span(m_nodes).subspan(1)) {
-        Node& parent = m_nodes[node.parent];
-        node.*place = parent.*room;
-        parent.*room = plus(node.*place, indexOf(node.*room));
-        node.*room = plus(node.*place, 1);
-        tree.parents[node.*place] = parent.*place;
-        tree.ends[node.*place] = parent.*room;
-        tree.keys[node.*place] = node.key;
+    rooms.front() = idAt<NodeId>(1);
+    for (std::size_t node = 1; node < count; ++node) {
+        const NodeId place = places[node] = rooms[m_parents[node]];
+        rooms[m_parents[node]] = plus(place, indexOf(rooms[node]));
+        rooms[node] = plus(place, 1);
+        tree.keys[place] = m_keys[node];
     }
-    for (NodeId& node : nodeOfStack)
-        node = m_nodes[node].*place;
-    m_nodes = IdVector<NodeId, Node>();
-    tree.nodeOfStack = std::move(nodeOfStack);
-    orderStacks(tree);
-    return tree;
+    m_keys = IdVector<NodeId, std::uint32_t>();
+    tree.ends.resize(count);
+    for (std::size_t node = 0; node < count; ++node)
+        tree.ends[places[node]] = rooms[node];
+    tree.parents = std::move(rooms);
+    for (std::size_t node = 0; node < count; ++node)
+        tree.parents[places[node]] = places[m_parents[node]];
+    return places;
 }
 
 } // namespace calor

@@ -28,6 +28,8 @@ struct CallTree {
 
     [[nodiscard]] std::size_t size() const { return keys.size(); }
 
+    void placeStacks(IdVector<StackId, NodeId> nodes);
+
     /// Outermost first, without the root.
     [[nodiscard]] std::vector<NodeId> pathTo(NodeId node) const;
 
@@ -45,19 +47,38 @@ public:
     explicit CallTreeBuilder(std::size_t mostNodes);
     ~CallTreeBuilder();
 
-    [[nodiscard]] NodeId child(NodeId parent, std::uint32_t key);
-    [[nodiscard]] CallTree finish(IdVector<StackId, NodeId> nodeOfStack);
+    [[nodiscard]] NodeId child(NodeId parent, std::uint32_t key)
+    {
+        const NodeId last = m_lastChildren[parent];
+        int length = 0;
+        for (NodeId child = last; child != NodeId::Root; child = m_siblingsBefore[child], ++length) {
+            if (m_keys[child] == key)
+                return child;
+        }
+        const auto added = idAt<NodeId>(m_keys.size());
+        if (constexpr int longestList = 8; length < longestList)
+            m_lastChildren[parent] = added;
+        else if (const NodeId later = laterChild(parent, key, added); later != added)
+            return later;
+        m_parents.push_back(parent);
+        m_keys.push_back(key);
+        m_lastChildren.push_back(NodeId::Root);
+        m_siblingsBefore.push_back(last);
+        return added;
+    }
+
+    /// Gives `tree` its nodes, and returns the id that each has there.
+    [[nodiscard]] IdVector<NodeId, NodeId> finish(CallTree& tree);
 
 private:
-    struct Node {
-        NodeId parent;
-        std::uint32_t key;
-        NodeId lastChild; ///< The root where there is none, like the next.
-        NodeId siblingBefore;
-    };
     struct LaterChildren;
 
-    IdVector<NodeId, Node> m_nodes;
+    [[nodiscard]] NodeId laterChild(NodeId parent, std::uint32_t key, NodeId ifNew);
+
+    IdVector<NodeId, NodeId> m_parents;
+    IdVector<NodeId, std::uint32_t> m_keys;
+    IdVector<NodeId, NodeId> m_lastChildren; ///< The root where there is none, like the next.
+    IdVector<NodeId, NodeId> m_siblingsBefore;
     /// Only a node's first few children are in its list, which is quicker to search than a large table.
     std::unique_ptr<LaterChildren> m_laterChildren;
 };

@@ -13,8 +13,9 @@ constexpr std::int64_t largestNumber = std::int64_t{1} << 60;
 /// Whether a value of a column is in the range of its type.
 class RangeCheck {
 public:
-    explicit RangeCheck(const Batch& batch)
-        : m_batch(batch)
+    RangeCheck(const Tables& tables, std::size_t stackCount)
+        : m_tables(tables)
+        , m_stackCount(stackCount)
     {
     }
 
@@ -32,7 +33,7 @@ public:
     }
 
     template <class T>
-    [[nodiscard]] bool all(const std::vector<T>& column) const
+    [[nodiscard]] bool all(const std::vector<T>& column, T lowest = std::numeric_limits<T>::min()) const
     {
         if (column.empty())
             return true;
@@ -42,22 +43,23 @@ public:
             least = std::min(least, value);
             most = std::max(most, value);
         }
-        return (*this)(least) && (*this)(most);
+        return least >= lowest && (*this)(least) && (*this)(most);
     }
 
 private:
     template <IdType Id>
     [[nodiscard]] std::size_t countOf() const
     {
-        std::size_t count = m_batch.stacks.size() + indexOf(StackId::First);
+        std::size_t count = m_stackCount;
         schema::forEachField<Tables>([&]<class Rows>(const char*, Rows Tables::* table) {
             if constexpr (std::is_same_v<decltype(Rows::value_type::id), Id>)
-                count = (m_batch.tables.*table).size();
+                count = (m_tables.*table).size();
         });
         return count;
     }
 
-    const Batch& m_batch;
+    const Tables& m_tables;
+    std::size_t m_stackCount;
 };
 
 Result<> checkTables(const Tables& tables, const RangeCheck& inRange)
@@ -161,9 +163,21 @@ Result<> checkDevices(const Batch& batch, const RangeCheck& inRange)
 
 } // namespace
 
+Result<> checkSamples(std::span<const Samples> ofMetrics, const Tables& tables, std::size_t stackCount)
+{
+    const RangeCheck inRange(tables, stackCount);
+    for (const Samples& samples : ofMetrics) {
+        if (!inRange.all(samples.times) || !inRange.all(samples.stacks, StackId::First)
+            || !inRange.all(samples.threads) || !inRange.all(samples.cpus) || !costsAddUp(samples))
+            return fail("a sample is out of range");
+    }
+    return {};
+}
+
 Result<> checkConsistency(const Batch& batch)
 {
-    const RangeCheck inRange(batch);
+    const std::size_t stackCount = batch.stacks.size() + indexOf(StackId::First);
+    const RangeCheck inRange(batch.tables, stackCount);
     CALOR_TRY(checkTables(batch.tables, inRange));
     if (batch.tables.metrics.empty() || batch.samples.size() > batch.tables.metrics.size())
         return fail("a metric is missing");
@@ -175,13 +189,7 @@ Result<> checkConsistency(const Batch& batch)
         ++id;
     }
     CALOR_TRY(checkInlining(batch));
-    for (const Samples& samples : batch.samples) {
-        const auto hasNoFrame = [](StackId stack) { return stack < StackId::First; };
-        if (!inRange.all(samples.times) || !inRange.all(samples.stacks) || !inRange.all(samples.threads)
-            || !inRange.all(samples.cpus) || !costsAddUp(samples)
-            || std::ranges::any_of(samples.stacks, hasNoFrame))
-            return fail("a sample is out of range");
-    }
+    CALOR_TRY(checkSamples(batch.samples, batch.tables, stackCount));
     for (const Span& span : batch.spans) {
         if (!inRange(span.lane) || (batch.tables.lanes[span.lane].unit.empty() && !inRange(span.name))
             || !inRange(span.stack) || !inRange(span.start) || !inRange(span.duration) || span.duration < 0)

@@ -47,27 +47,48 @@ Paths Paths::of(const Tables& tables, std::span<const Stack> stacks)
     return paths;
 }
 
-CallTree Paths::merge(std::span<const std::uint32_t> keys) const
+Paths::Merged Paths::mergeSteps(std::span<const std::uint32_t> keys) const
 {
     CallTreeBuilder builder(steps.size());
-    std::vector<NodeId> nodes(steps.size());
+    Merged merged{.nodeOfStep = std::vector<NodeId>(steps.size())};
+    NodeId* const nodes = merged.nodeOfStep.data();
     nodes[cutStep] = builder.child(NodeId::Root, CallTree::noKey);
-    for (std::size_t step = firstStep; step < steps.size(); ++step) {
-        const NodeId parent = nodes[steps[step].parent];
-        const std::uint32_t key = keys[steps[step].site];
-        nodes[step] = key == CallTree::noKey ? parent : builder.child(parent, key);
+    for (NodeId* node = nodes + firstStep; const Step& step : std::span(steps).subspan(firstStep)) {
+        const std::uint32_t key = keys[step.site];
+        *node++ = key == CallTree::noKey ? nodes[step.parent] : builder.child(nodes[step.parent], key);
     }
-    IdVector<StackId, NodeId> nodeOfStack(lastSteps.size());
-    std::ranges::transform(lastSteps, nodeOfStack.begin(), [&](std::uint32_t step) { return nodes[step]; });
-    nodes = std::vector<NodeId>();
-    return builder.finish(std::move(nodeOfStack));
+    merged.renumbered = builder.finish(merged.tree);
+    return merged;
 }
 
-CallTree Paths::mergeByFunction() const
+CallTree Paths::Merged::withStacks(const IdVector<StackId, std::uint32_t>& ends) &&
+{
+    IdVector<StackId, NodeId> nodeOfStack(ends.size());
+    std::ranges::transform(ends, nodeOfStack.begin(),
+                           [this](std::uint32_t step) { return renumbered[nodeOfStep[step]]; });
+    nodeOfStep = std::vector<NodeId>();
+    renumbered = IdVector<NodeId, NodeId>();
+    tree.placeStacks(std::move(nodeOfStack));
+    return std::move(tree);
+}
+
+std::vector<std::uint32_t> Paths::functionsOfSites() const
 {
     std::vector<std::uint32_t> keys(sites.size());
     std::ranges::transform(sites, keys.begin(), [](const Site& site) { return indexOf(site.function); });
-    return merge(keys);
+    return keys;
+}
+
+const IdVector<StackId, std::uint32_t>& endSitesOf(const Profile& profile)
+{
+    return profile.endSites.get([&paths = *profile.paths] {
+        auto ends = std::make_shared<IdVector<StackId, std::uint32_t>>(paths.lastSteps.size());
+        std::ranges::transform(paths.lastSteps, ends->begin(), [&](std::size_t step) {
+            return step >= Paths::firstStep ? paths.steps[step].site
+                                            : static_cast<std::uint32_t>(paths.sites.size());
+        });
+        return ends;
+    });
 }
 
 } // namespace calor

@@ -29,9 +29,25 @@ struct Paths {
     /// `stacks` are a batch's, which start at StackId::First.
     [[nodiscard]] static Paths of(const Tables& tables, std::span<const Stack> stacks);
 
+    /// A tree that has no stacks yet.
+    struct Merged {
+        /// `ends` has the last step of each stack.
+        [[nodiscard]] CallTree withStacks(const IdVector<StackId, std::uint32_t>& ends) &&;
+
+        CallTree tree;
+        std::vector<NodeId> nodeOfStep; ///< As the builder numbered them.
+        IdVector<NodeId, NodeId> renumbered;
+    };
+
+    [[nodiscard]] Merged mergeSteps(std::span<const std::uint32_t> keys) const;
+    [[nodiscard]] std::vector<std::uint32_t> functionsOfSites() const;
+
     /// `keys` has one entry for each site. Sites with CallTree::noKey are passed over.
-    [[nodiscard]] CallTree merge(std::span<const std::uint32_t> keys) const;
-    [[nodiscard]] CallTree mergeByFunction() const;
+    [[nodiscard]] CallTree merge(std::span<const std::uint32_t> keys) const
+    {
+        return mergeSteps(keys).withStacks(lastSteps);
+    }
+    [[nodiscard]] CallTree mergeByFunction() const { return merge(functionsOfSites()); }
 
     /// Null where the stack is left out, or has no frame.
     [[nodiscard]] const Site* endOf(StackId stack) const
@@ -43,5 +59,9 @@ struct Paths {
     std::vector<Step> steps;
     IdVector<StackId, std::uint32_t> lastSteps;
 };
+
+/// The site where each of a profile's stacks ends, or the number of sites if it has no frame. It is made on
+/// the first call, and spares a query the jumps through all steps.
+[[nodiscard]] const IdVector<StackId, std::uint32_t>& endSitesOf(const Profile& profile);
 
 } // namespace calor

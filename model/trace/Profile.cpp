@@ -10,6 +10,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <algorithm>
+#include <future>
 
 namespace calor {
 namespace {
@@ -75,13 +76,25 @@ void forEachUseOfAStack(Profile& profile, Visit visit)
     std::ranges::for_each(profile.hostCalls, visit, &HostCall::stack);
 }
 
-void indexStacks(Profile& profile, std::vector<Stack> stacks)
+struct MergedStacks {
+    Paths paths;
+    Paths::Merged calls;
+};
+
+MergedStacks mergeStacks(const Tables& tables, std::vector<Stack> stacks)
 {
-    Paths paths = Paths::of(profile, stacks);
+    MergedStacks merged{Paths::of(tables, stacks)};
     stacks = std::vector<Stack>();
-    IdVector<StackId, char> isUsed(paths.lastSteps.size());
+    merged.calls = merged.paths.mergeSteps(merged.paths.functionsOfSites());
+    return merged;
+}
+
+void indexStacks(Profile& profile, std::size_t stackCount, std::future<MergedStacks> merging)
+{
+    IdVector<StackId, char> isUsed(stackCount);
     isUsed[StackId::Root] = isUsed[StackId::Cut] = 1;
-    forEachUseOfAStack(profile, [&](StackId stack) { isUsed[stack] = 1; });
+    forEachUseOfAStack(profile, [marks = isUsed.data()](StackId stack) { marks[indexOf(stack)] = 1; });
+    auto [paths, merged] = merging.get();
     const IdVector<StackId, std::uint32_t> allLastSteps = std::exchange(paths.lastSteps, {});
     std::vector<StackId> used;
     for (std::size_t stack = 0; stack < isUsed.size(); ++stack) {
@@ -92,16 +105,15 @@ void indexStacks(Profile& profile, std::vector<Stack> stacks)
     }
 
     // The root's node and that of cut stacks come first, so these two keep their ids.
-    CallTree calls = paths.mergeByFunction();
+    CallTree calls = std::move(merged).withStacks(paths.lastSteps);
+    const IdVector<StackId, NodeId> nodesOfUsed = calls.nodeOfStack;
     IdVector<StackId, StackId> renumbered(isUsed.size());
     for (std::size_t position = 0; position < used.size(); ++position) {
         const StackId stack = used[indexOf(calls.stacks[position])];
+        calls.nodeOfStack[position] = nodesOfUsed[calls.stacks[position]];
         renumbered[stack] = calls.stacks[position] = idAt<StackId>(position);
         paths.lastSteps[position] = allLastSteps[stack];
     }
-    for (std::size_t node = 0; node < calls.size(); ++node)
-        std::fill(calls.nodeOfStack.begin() + calls.firstStacks[node],
-                  calls.nodeOfStack.begin() + calls.firstStacks[node + 1], idAt<NodeId>(node));
     forEachUseOfAStack(profile, [&](StackId& stack) { stack = renumbered[stack]; });
     profile.paths = std::make_shared<const Paths>(std::move(paths));
     profile.calls = std::make_shared<const CallTree>(std::move(calls));
@@ -151,7 +163,7 @@ void Profile::findStretches()
     }
 }
 
-Result<SharedProfile> Profile::from(Batch batch, const Tables* earlier)
+Result<SharedProfile> Profile::from(Batch batch, const Tables* earlier, const SampleSource& readSamples)
 {
     batch.settleRows();
     CALOR_TRY(checkConsistency(batch));
@@ -170,7 +182,12 @@ Result<SharedProfile> Profile::from(Batch batch, const Tables* earlier)
     profile->hostCalls = std::move(batch.hostCalls);
     profile->teamParts = std::move(batch.teamParts);
     static_cast<Tables&>(*profile) = std::move(batch.tables);
-    profile->samples = std::move(batch.samples);
+    const std::size_t stackCount = batch.stacks.size() + indexOf(StackId::First);
+    auto merging = std::async(readSamples ? std::launch::async : std::launch::deferred, mergeStacks,
+                              std::cref(*profile), std::move(batch.stacks));
+    profile->samples = readSamples ? readSamples() : std::move(batch.samples);
+    if (readSamples)
+        CALOR_TRY(checkSamples(profile->samples, *profile, stackCount));
     profile->samples.resize(profile->metrics.size());
     std::ranges::for_each(profile->samples, &Samples::sortByTime);
     profile->spans = std::move(batch.spans);
@@ -188,7 +205,7 @@ Result<SharedProfile> Profile::from(Batch batch, const Tables* earlier)
             measureReadings(*profile, profile->samples[metric.id]);
     }
     findRegionPaths(*profile);
-    indexStacks(*profile, std::move(batch.stacks));
+    indexStacks(*profile, stackCount, std::move(merging));
     return profile;
 }
 

@@ -6,16 +6,21 @@
 #include "model/trace/CallTree.h"
 #include "model/trace/Sides.h"
 
+#include <functional>
+
 namespace calor {
 
 struct CodeMap;
 struct Paths;
+enum class Occupation : std::uint8_t;
 
 /// A region inside others. Path 0 is outside all, and a parent precedes its children.
 struct RegionPath {
     std::uint32_t parent = 0;
     StringId name{};
 };
+
+using SampleSource = std::function<IdVector<MetricId, Samples>()>;
 
 /// A whole result in memory. It is shared as const, so any number of threads may query it.
 ///
@@ -47,6 +52,8 @@ struct Profile : Tables {
     /// Set only in the joint profile of a comparison, whose stacks are in no order.
     std::optional<Jointness> jointness;
     Memo<CodeMap> codeMap; ///< For CodeMap::of.
+    Memo<IdVector<StackId, Occupation>> occupations; ///< For occupationsOfStacks.
+    Memo<IdVector<StackId, std::uint32_t>> endSites; ///< For endSitesOf.
 
     /// False while it is being recorded, and where its recorder was killed.
     [[nodiscard]] bool isFinished() const
@@ -76,9 +83,9 @@ struct Profile : Tables {
 
     /// The batch may come from a file, so all of it is checked. Every id of `earlier`, the same result while
     /// it was being recorded, stays in range. Those of its frames that had no names yet may mean something
-    /// else.
-    [[nodiscard]] static Result<std::shared_ptr<const Profile>> from(Batch batch,
-                                                                     const Tables* earlier = nullptr);
+    /// else. If `readSamples` is given, the samples come from it, while another thread builds the call tree.
+    [[nodiscard]] static Result<std::shared_ptr<const Profile>>
+    from(Batch batch, const Tables* earlier = nullptr, const SampleSource& readSamples = {});
 };
 
 using SharedProfile = std::shared_ptr<const Profile>;

@@ -45,6 +45,11 @@ std::optional<LoopId> callingLoopOf(const Inquiry& inquiry, StackId stack)
 std::vector<Finding> findScalarCalls(const Inquiry& inquiry)
 {
     const IdVector<FrameId, char> isScalar = framesOfScalarFunctions(inquiry);
+    Cost all = 0;
+    for (std::size_t frame = 0; frame < isScalar.size(); ++frame)
+        all += isScalar[frame] != 0 ? inquiry.frameCosts[frame] : 0;
+    if (!inquiry.matters(all / 2))
+        return {};
     std::map<LoopId, Blame> blames;
     for (std::size_t index = 0; index < inquiry.slice.stackCosts.size(); ++index) {
         const auto stack = idAt<StackId>(index);

@@ -169,6 +169,17 @@ private Q_SLOTS:
         QCOMPARE(m_driver->exploration().selection().cpus, std::vector{CpuId{}});
     }
 
+    void theTimelineCatchesUpWhenItsTabComesBack()
+    {
+        Exploration& exploration = m_driver->exploration();
+        m_driver->window.showStart();
+        exploration.addTransform({Transform::Kind::Drop, functionNamed(exploration.profile(), "first")});
+        waitUntilDrawn();
+        m_driver->find<QTabWidget>("results").setCurrentIndex(1);
+        waitUntilDrawn();
+        QVERIFY(m_driver->find<TimelinePlot>().scene().pictures.lanes().slice == exploration.slice());
+    }
+
     void everyPictureSavesInBothThemes_data()
     {
         QTest::addColumn<int>("view");

@@ -211,6 +211,13 @@ void HeatmapPlot::resizeEvent(QResizeEvent* event)
     follow();
 }
 
+/// It asks for nothing while it is hidden.
+void HeatmapPlot::showEvent(QShowEvent* event)
+{
+    ThemedPlot::showEvent(event);
+    follow();
+}
+
 QCPRange HeatmapPlot::wholeWidth() const
 {
     return {0,

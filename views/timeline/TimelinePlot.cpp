@@ -163,6 +163,13 @@ void TimelinePlot::resizeEvent(QResizeEvent* event)
     follow();
 }
 
+/// It asks for nothing while it is hidden.
+void TimelinePlot::showEvent(QShowEvent* event)
+{
+    ThemedPlot::showEvent(event);
+    follow();
+}
+
 void TimelinePlot::arrange(const LaneList::Arrangement& arrangement)
 {
     m_list.arrange(arrangement);

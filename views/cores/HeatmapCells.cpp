@@ -52,8 +52,10 @@ Selection HeatmapCells::narrowed(Selection selection, const QRect& cells) const
         selection.cpus.clear();
     std::ranges::sort(selection.cpus);
     if (columns == Columns::Time) {
-        selection.time = {grid.bins.startOf(cells.left()),
-                          std::min(grid.bins.startOf(cells.right() + 1), slice->profile->duration)};
+        const TimeRange time{grid.bins.startOf(cells.left()), grid.bins.startOf(cells.right() + 1)};
+        // The shorter side of a comparison has cells after its end.
+        const TimeRange recorded = time.within({0, slice->profile->duration});
+        selection.time = recorded.length() > 0 ? recorded : time;
     } else if (columns == Columns::Threads) {
         selection.threads.clear();
         for (int column = cells.left(); column <= cells.right(); ++column)
@@ -102,7 +104,7 @@ std::string HeatmapCells::describeCell(QPoint cell, const Slice& current) const
                                            std::mem_fn(&CostRow::self));
     for (const CostRow& function : std::span(functions).first(std::min(functions.size(), topFunctions)))
         text += fmt::format("\n{}\t{}", formatShare(function.self, all),
-                            shortenName(slice->profile->functions[function.id].name, longestName));
+                            shortenName(current.profile->functions[function.id].name, longestName));
     return text;
 }
 
@@ -116,7 +118,7 @@ std::string HeatmapCells::describeRow(int row, const CoreUse& use) const
     const Cpu& cpu = slice->profile->cpus[rows[row].cpu];
     std::string text = fmt::format("{} · core {}, socket {}, NUMA node {}", rows[row].name, cpu.core,
                                    cpu.socket, cpu.numaNode);
-    if (!use.costs.empty())
+    if (indexOf(cpu.id) < use.costs.size())
         text += fmt::format("\n{}, and at least {} to it", formatCost(use.costs[cpu.id], slice->unit()),
                             formatCount(use.arrivals[cpu.id], "migration", "migrations"));
     return text;

@@ -85,7 +85,8 @@ void HeatmapMargins::paintUse(const CoreUse& use, const Slice& slice) const
     painter.setPen(palette.text().color());
     for (std::size_t row = 0; row < rows.size(); ++row) {
         const std::optional<DeviceId> device = rows[row].device;
-        if (device && indexOf(*device) >= use.busyTimes.size())
+        // The use may be of an earlier state of a live result than the rows.
+        if (device ? indexOf(*device) >= use.busyTimes.size() : indexOf(rows[row].cpu) >= use.costs.size())
             continue;
         const Cost cost = device ? use.busyTimes[*device] : use.costs[rows[row].cpu];
         const double inset =

@@ -8,6 +8,7 @@
 #include "views/common/Theme.h"
 #include "views/diagram/DiagramCanvas.h"
 #include "views/flame/FlameCanvas.h"
+#include "views/source/SourcePane.h"
 #include "views/timeline/TimelinePlot.h"
 
 #include <QAbstractButton>
@@ -167,6 +168,23 @@ private Q_SLOTS:
         m_driver->fill("laneFilter", "CPU 0");
         Driver::click(timeline, {60, inLane(0).y()});
         QCOMPARE(m_driver->exploration().selection().cpus, std::vector{CpuId{}});
+    }
+
+    void codeWithoutLinesDoesNotShowTheSourceBeforeIt()
+    {
+        Exploration& exploration = m_driver->exploration();
+        exploration.show(View::Source, function("first"));
+        waitUntilDrawn();
+        QVERIFY(m_driver->find<SourcePane>().source());
+
+        const Table<Location>& locations = exploration.profile().locations;
+        const auto bare = std::ranges::find_if(locations, [&](const Location& location) {
+            return !location.source && !exploration.profile().functions[location.function].source;
+        });
+        QVERIFY(bare != locations.end());
+        exploration.show(View::Source, bare->function, bare->id);
+        waitUntilDrawn();
+        QVERIFY(!m_driver->find<SourcePane>().source());
     }
 
     void theTimelineCatchesUpWhenItsTabComesBack()

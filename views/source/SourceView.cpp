@@ -229,9 +229,11 @@ void SourceView::setAnnotation(const SharedSlice& slice, const std::shared_ptr<c
     m_extensions->setToolTip(plainTip(used));
 
     const auto wanted = std::exchange(m_wantedLine, std::nullopt);
-    if (wanted && profile.locations[*wanted].source)
+    const bool hasWantedLine =
+        wanted && profile.locations[*wanted].source && profile.locations[*wanted].line != 0;
+    if (hasWantedLine)
         m_line = {*profile.locations[*wanted].source, profile.locations[*wanted].line};
-    if (keepsPlace || (wanted && m_line.line != 0)) {
+    if (keepsPlace || hasWantedLine) {
         showLine(m_line);
         onLineChosen(m_line);
     } else {

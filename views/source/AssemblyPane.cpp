@@ -123,8 +123,7 @@ std::string AssemblyPane::blockNoteAt(int row) const
 {
     const BasicBlock& block = m_annotation->blocks[m_annotation->instructions[row].block];
     const std::string doubt = doubtAbout(*m_annotation, row);
-    return fmt::format("Its block: {}, {}{}",
-                       costWithShare(*exploration().slice(), block.total).toStdString(),
+    return fmt::format("Its block: {}, {}{}", costWithShare(shownSlice(), block.total).toStdString(),
                        describe(*m_annotation, block), doubt.empty() ? "" : ". Its own cost is " + doubt);
 }
 

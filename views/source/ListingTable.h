@@ -43,6 +43,8 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
     void focusInEvent(QFocusEvent* event) override;
 
+    /// The one that the rows are of, which may be behind the exploration's.
+    [[nodiscard]] const Slice& shownSlice() const { return *m_slice; }
     [[nodiscard]] int letterWidth() const;
     /// The last column is at least this wide, and otherwise fills the view.
     void setLastColumnWidth(int pixels);

@@ -376,7 +376,8 @@ void SourceView::locateFile()
     auto* dialog = new QFileDialog(this, "Where is " + toQt(fileNameOf(source.path)) + "?");
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFile);
-    connect(dialog, &QFileDialog::fileSelected, this, [this, &source](const QString& path) {
+    // A live result may replace its profile while the dialog is open.
+    connect(dialog, &QFileDialog::fileSelected, this, [this, source](const QString& path) {
         if (const Result<> located = locateSource(source, path.toStdString()); !located)
             showProblem(this, toQt(located.error().message));
         m_source->reload();

@@ -2,6 +2,7 @@
 #include "tests/support/Idle.h"
 #include "tests/support/Registry.h"
 #include "tests/support/Workbench.h"
+#include "views/common/CostTable.h"
 
 #include <QMenuBar>
 #include <QPlainTextEdit>
@@ -60,6 +61,18 @@ private Q_SLOTS:
         driver.answerDialog(m_bench.path("part.folded"));
         waitUntilDrawn();
         QCOMPARE(m_bench.shell("cat part.folded").count('\n'), 1);
+    }
+
+    void anAnswerSortsByValueAndIsCopiedExactly()
+    {
+        Driver driver;
+        driver.open(m_bench.path("a.folded"), View::Query);
+        driver.find<QPlainTextEdit>("query").setPlainText(
+            "SELECT 9007199254740993 AS n UNION ALL SELECT 1.5 UNION ALL SELECT 1");
+        driver.press(Qt::Key_Return, Qt::ControlModifier);
+        auto& answer = driver.find<CostTable>("answer");
+        answer.sortByColumn(0, Qt::AscendingOrder);
+        QCOMPARE(answer.toCsv(), "n\n1\n1.5\n9007199254740993\n");
     }
 
 private:

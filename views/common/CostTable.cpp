@@ -70,11 +70,11 @@ QByteArray CostTable::toCsv(bool onlySelected) const
             ++depth;
         addLine(std::to_string(depth), [&](int column) {
             const QModelIndex cell = row.siblingAtColumn(column);
-            if (const QVariant number = cell.data(NumberRole); number.isValid())
+            const QVariant number = cell.data(cell.data(CostRole).isValid() ? CostRole : NumberRole);
+            if (number.typeId() == QMetaType::Double)
                 return std::isfinite(number.toDouble()) ? fmt::format("{:.15g}", number.toDouble()) : "";
-            const QVariant cost = cell.data(CostRole);
-            return cost.isValid() ? std::to_string(cost.toLongLong())
-                                  : csvText(cell.data().toString().toStdString());
+            return number.isValid() ? std::to_string(number.toLongLong())
+                                    : csvText(cell.data().toString().toStdString());
         });
     }
     return QByteArray::fromStdString(csv);

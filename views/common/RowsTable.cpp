@@ -5,6 +5,7 @@
 #include "views/common/CostCell.h"
 #include "views/common/FunctionMenu.h"
 #include "views/common/MixBar.h"
+#include "views/common/Sorting.h"
 #include "views/common/Strings.h"
 
 #include <QGuiApplication>
@@ -224,27 +225,19 @@ private:
 
     void sortRows()
     {
-        const auto [position, order] = m_sorting;
+        const int position = m_sorting.first;
         if (static_cast<std::size_t>(position) >= m_content.columns.size())
             return;
         const Column column = m_content.columns[position];
-        std::vector<std::pair<std::pair<double, std::string>, CostRow>> keyed;
-        keyed.reserve(m_content.rows.size());
-        for (const CostRow& row : m_content.rows) {
-            if (column == Column::Counter)
-                keyed.push_back(
-                    {{std::fmax(m_content.counters->valueAt(row.id, position - m_firstCounter), -1), ""},
-                     row});
-            else if (sortsByNumber(column))
-                keyed.push_back({{costOf(row, column), ""}, row});
-            else
-                keyed.push_back({{0, textOf(row, column)}, row});
-        }
-        std::ranges::stable_sort(
-            keyed, [ascending = order == Qt::AscendingOrder](const auto& left, const auto& right) {
-                return ascending ? left.first < right.first : right.first < left.first;
+        sortRowsBy(
+            m_content.rows, m_sorting.second, [&](const CostRow& row) -> std::pair<double, std::string> {
+                if (column == Column::Counter)
+                    return {std::fmax(m_content.counters->valueAt(row.id, position - m_firstCounter), -1),
+                            ""};
+                if (sortsByNumber(column))
+                    return {static_cast<double>(costOf(row, column)), ""};
+                return {0, textOf(row, column)};
             });
-        std::ranges::transform(keyed, m_content.rows.begin(), [](const auto& entry) { return entry.second; });
     }
 
     const Exploration& m_exploration;

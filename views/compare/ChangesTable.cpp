@@ -2,6 +2,7 @@
 
 #include "views/common/CostCell.h"
 #include "views/common/FunctionMenu.h"
+#include "views/common/Sorting.h"
 #include "views/common/Strings.h"
 
 #include <QHeaderView>
@@ -87,21 +88,11 @@ private:
         const int column = m_sorting.first;
         if (column < 0 || column >= columnCount({}))
             return;
-        const auto keyOf = [&](const ChangeRow& row) {
+        sortRowsBy(content.rows, m_sorting.second, [&](const ChangeRow& row) {
             const QVariant number = dataOf(row, column, NumberRole);
             return std::pair(number.toDouble(),
                              number.isValid() ? QString() : dataOf(row, column, Qt::DisplayRole).toString());
-        };
-        std::vector<std::pair<std::pair<double, QString>, ChangeRow>> keyed;
-        keyed.reserve(content.rows.size());
-        for (const ChangeRow& row : content.rows)
-            keyed.emplace_back(keyOf(row), row);
-        std::ranges::stable_sort(
-            keyed, [ascending = m_sorting.second == Qt::AscendingOrder](const auto& left, const auto& right) {
-                return ascending ? left.first < right.first : right.first < left.first;
-            });
-        std::ranges::transform(keyed, content.rows.begin(),
-                               [](auto& entry) { return std::move(entry.second); });
+        });
     }
 
     const Exploration& m_joint;
@@ -116,6 +107,8 @@ ChangesTable::ChangesTable(Exploration& joint, std::vector<ChangePart> parts)
     header()->setSortIndicator(-1, Qt::DescendingOrder);
     setSortingEnabled(true);
     connect(&joint, &Exploration::functionChanged, this, &ChangesTable::markFunction);
+    connect(header(), &QHeaderView::sortIndicatorChanged, this, &ChangesTable::markFunction,
+            Qt::QueuedConnection);
 }
 
 void ChangesTable::setContent(Content content)

@@ -1,6 +1,7 @@
 #include "views/figures/FigureModel.h"
 
 #include "views/common/CostCell.h"
+#include "views/common/Sorting.h"
 #include "views/common/Strings.h"
 
 namespace calor {
@@ -52,7 +53,7 @@ QVariant FigureModel::data(const QModelIndex& index, int role) const
     if (role == FunctionRole && row.function)
         return indexOf(*row.function);
     if (role == NumberRole && (whole != nullptr || fraction != nullptr))
-        return whole != nullptr ? static_cast<double>(*whole) : *fraction;
+        return whole != nullptr ? QVariant(qint64{*whole}) : QVariant(*fraction);
     if (role == BarRole && whole != nullptr && m_table.columns[index.column()].unit != "rank"
         && m_table.columns[index.column()].unit != "number")
         return static_cast<double>(*whole) / static_cast<double>(m_highest[index.column()]);
@@ -80,9 +81,16 @@ void FigureModel::sort(int column, Qt::SortOrder order)
     if (column < 0 || column >= std::ssize(m_table.columns))
         return;
     beginResetModel();
-    std::ranges::stable_sort(m_table.rows, [&](const FigureTable::Row& one, const FigureTable::Row& other) {
-        return order == Qt::AscendingOrder ? one.cells[column] < other.cells[column]
-                                           : other.cells[column] < one.cells[column];
+    // A column of SQL may hold whole numbers and fractions, which must sort among each other.
+    using SortKey = std::variant<std::monostate, long double, std::string>;
+    sortRowsBy(m_table.rows, order, [column](const FigureTable::Row& row) {
+        const FigureTable::Cell& cell = row.cells[column];
+        if (const auto* whole = std::get_if<std::int64_t>(&cell))
+            return SortKey(static_cast<long double>(*whole));
+        if (const auto* fraction = std::get_if<double>(&cell))
+            return SortKey(static_cast<long double>(*fraction));
+        const auto* text = std::get_if<std::string>(&cell);
+        return text != nullptr ? SortKey(*text) : SortKey();
     });
     endResetModel();
 }

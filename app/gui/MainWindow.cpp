@@ -138,7 +138,6 @@ ResultTab* MainWindow::addTab(const QString& title)
         if (tab->page()->exploration().profile().isFinished())
             remember(*tab);
         showStatus();
-        Q_EMIT currentPageChanged();
     });
     connect(tab, &ResultTab::openFailed, this, [this, tab](const QString& problem) {
         preferences::removeRecentResult(tab->path());
@@ -264,17 +263,19 @@ void MainWindow::record(const LaunchEntry& entry, const QString& previousPath)
     }
     m_start->form().showProblem({});
     ResultTab* tab = addTab("● " + toCaption(shortNameOf(*request)));
-    connect(tab, &ResultTab::launchFailed, this, [this, tab, showFailure](const QString& problem) {
-        closeTab(tab);
-        showFailure(problem);
-    });
-    connect(tab, &ResultTab::recorded, this, [this, tab] { remember(*tab); });
     const auto closeIfWaiting = [this] {
         if (m_isClosing)
             close();
     };
+    // Closing the tab cuts its connections, so no later slot would run.
+    connect(tab, &ResultTab::launchFailed, this,
+            [this, tab, showFailure, closeIfWaiting](const QString& problem) {
+                closeTab(tab);
+                showFailure(problem);
+                closeIfWaiting();
+            });
+    connect(tab, &ResultTab::recorded, this, [this, tab] { remember(*tab); });
     connect(tab, &ResultTab::recorded, this, closeIfWaiting);
-    connect(tab, &ResultTab::launchFailed, this, closeIfWaiting);
     tab->previousPath = previousPath;
     tab->record(entry, *request);
     tab->setFocus();
@@ -332,7 +333,10 @@ void MainWindow::closeTab(QWidget* tab)
     if (result != nullptr && result->isRecording()) {
         askToStop(*result, [this, result] {
             connect(result, &ResultTab::recorded, this, [this, result] { closeTab(result); });
-            result->stopRecording();
+            if (result->isRecording())
+                result->stopRecording();
+            else
+                closeTab(result);
         });
         return;
     }
@@ -349,16 +353,16 @@ void MainWindow::showStatus()
     else if (currentPage() != nullptr)
         overviews = {&currentPage()->exploration().overview()};
     m_status->showResults(overviews, currentPath());
+    setWindowTitle(currentPage() != nullptr
+                       ? m_tabs->tabText(m_tabs->currentIndex()).replace("&&", "&") + " – Calor"
+                       : "Calor");
+    Q_EMIT currentPageChanged();
 }
 
 void MainWindow::showCurrent()
 {
     showStatus();
-    setWindowTitle(currentPage() != nullptr
-                       ? m_tabs->tabText(m_tabs->currentIndex()).replace("&&", "&") + " – Calor"
-                       : "Calor");
     m_tabs->currentWidget()->setFocus();
-    Q_EMIT currentPageChanged();
 }
 
 /// The window stays until each recording has been stopped and saved.

@@ -56,7 +56,9 @@ private:
     ResultTab* addTab(const QString& title);
     void remember(const ResultTab& tab);
     void closeTab(QWidget* tab);
+    /// Brings the status line, the title and the menus up to date.
     void showStatus();
+    /// The same, and gives the tab in front the focus.
     void showCurrent();
     [[nodiscard]] ResultTab* currentTab() const;
 

@@ -45,6 +45,7 @@ private Q_SLOTS:
         QTRY_COMPARE(driver.textOf("state"), "Recording with perf events");
         driver.click("stop");
         driver.waitForResult();
+        QCONTAINS(driver.window.windowTitle(), ".calor");
         QCOMPARE(driver.exploration().profile().gaps.size(), 1);
         QVERIFY(!QFile::exists(driver.window.currentPath() + "-wal"));
         QCOMPARE(Workbench::finish(target).status, 0);

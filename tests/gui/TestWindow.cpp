@@ -96,6 +96,17 @@ private Q_SLOTS:
         QCOMPARE(driver.exploration().profile().runs[0].exitSignal, SIGKILL);
     }
 
+    void aTabClosesThoughItsRecordingEndedDuringTheQuestion()
+    {
+        Driver driver;
+        launch(driver, "sh", QString("-c 'until [ -e %1 ]; do sleep 0.1; done'").arg(m_bench.path("go")));
+        driver.window.closeCurrentTab();
+        m_bench.shell("touch go");
+        driver.waitForResult();
+        driver.find<QMessageBox>().button(QMessageBox::Yes)->click();
+        QTRY_COMPARE(driver.window.findChild<QTabWidget*>("results")->count(), 1);
+    }
+
     void aLaunchThatFailsIsExplainedAtTheForm()
     {
         const Driver driver;

@@ -16,6 +16,8 @@ QString plainTip(std::string_view text, Wrap wrap)
 {
     constexpr std::size_t longestUnwrapped = 120;
     constexpr std::size_t longest = 3000;
+    if (text.empty())
+        return {};
     return QString("<p style='white-space:%1'>%2</p>")
         .arg(wrap == Wrap::IfLong && text.size() > longestUnwrapped ? "pre-wrap" : "pre",
              toHtml(shortenName(text, longest)));

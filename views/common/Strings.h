@@ -18,7 +18,7 @@ namespace calor {
 /// For tooltips and other rich text, where a name such as `vector<int>` must stay text.
 [[nodiscard]] QString toHtml(std::string_view text);
 enum class Wrap : std::uint8_t { IfLong, Never };
-/// A tooltip that shows exactly this text.
+/// A tooltip that shows this text as it is, and none for an empty one.
 [[nodiscard]] QString plainTip(std::string_view text, Wrap wrap = Wrap::IfLong);
 /// For menus, buttons and tabs, which would take an ampersand for a shortcut.
 [[nodiscard]] QString toCaption(std::string_view name, std::size_t limit = 48);

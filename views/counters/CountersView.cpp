@@ -162,7 +162,7 @@ void CountersView::showTotals(Totals totals)
             new QStandardItem(toQt(spread.describe(position) + " " + column.remark()).trimmed())};
         for (QStandardItem* cell : cells) {
             cell->setEditable(false);
-            cell->setToolTip(column.explanation().empty() ? "" : plainTip(column.explanation()));
+            cell->setToolTip(plainTip(column.explanation()));
         }
         if (column.metric || column.formula)
             cells[0]->setData(toQt(column.name), columnRole);

@@ -33,6 +33,17 @@ void SliceView::showEvent(QShowEvent* event)
         refresh();
 }
 
+QString SliceView::emptiness() const
+{
+    if (m_exploration.wholeSlice()->whole() == 0 && m_exploration.selection().metric == MetricId{})
+        return !m_exploration.profile().isFinished()
+            ? "No samples so far."
+            : "No samples: the program used too little CPU time.\nRecord a longer run, or raise the rate.";
+    return m_exploration.slice()->whole() == 0
+        ? "No samples in this selection.\nRemove one of its chips, or go back with Alt+Left."
+        : "";
+}
+
 QHBoxLayout* layOut(QWidget& view, QWidget* content)
 {
     auto* tools = new QHBoxLayout;
@@ -56,17 +67,6 @@ void fillWithScrolling(QWidget& view, QWidget* page)
     auto* layout = new QVBoxLayout(&view);
     layout->setContentsMargins({});
     layout->addWidget(scroll);
-}
-
-QString SliceView::emptiness() const
-{
-    if (m_exploration.wholeSlice()->whole() == 0 && m_exploration.selection().metric == MetricId{})
-        return !m_exploration.profile().isFinished()
-            ? "No samples so far."
-            : "No samples: the program used too little CPU time.\nRecord a longer run, or raise the rate.";
-    return m_exploration.slice()->whole() == 0
-        ? "No samples in this selection.\nRemove one of its chips, or go back with Alt+Left."
-        : "";
 }
 
 QWidget* buttonFor(QAction& action)

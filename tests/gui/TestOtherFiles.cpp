@@ -6,6 +6,7 @@
 
 #include <QMenuBar>
 #include <QPlainTextEdit>
+#include <QSettings>
 
 namespace calor::test {
 

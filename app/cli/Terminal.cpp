@@ -2,6 +2,7 @@
 
 #include "model/base/Text.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -24,6 +25,14 @@ void onStopSignal(int number, siginfo_t* info, void* /*context*/)
 }
 
 } // namespace
+
+void reserveStandardStreams()
+{
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (fcntl(stream, F_GETFD) < 0)
+            std::ignore = open("/dev/null", O_PATH | O_CLOEXEC);
+    }
+}
 
 void handleSignals()
 {

@@ -6,6 +6,10 @@
 
 namespace calor {
 
+/// Keeps other files from taking the numbers of standard streams that are closed. Those still fail when they
+/// are used, and a program still finds them closed.
+void reserveStandardStreams();
+
 /// The target decides whether a signal ends the run. Handlers, unlike ignored signals, are not inherited.
 void handleSignals();
 

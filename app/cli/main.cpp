@@ -1,4 +1,5 @@
 #include "app/cli/LaunchArguments.h"
+#include "app/cli/Terminal.h"
 #include "model/devices/DeviceTables.h"
 #include "model/ranks/RankTables.h"
 #include "model/sql/Sql.h"
@@ -268,6 +269,7 @@ private:
 
 int main(int count, char** arguments)
 {
+    calor::reserveStandardStreams();
     int status = calor::failureStatus;
     try {
         status = calor::Commands({arguments, arguments + count}).run();

@@ -164,6 +164,14 @@ private Q_SLOTS:
               (info["duration"].toDouble() - info["paused"].toDouble()) / millisecond, 1);
     }
 
+    void aClosedStandardErrorDoesNotEndTheRecording()
+    {
+        const Collector collector(m_bench);
+        const QString info = m_bench.shell("./calor record --method collector -o run.calor -p $$ --duration "
+                                           "0.2 2>&-; ./calor info run.calor");
+        QVERIFY2(!info.contains("cut short"), qPrintable(info));
+    }
+
     void aFileThatTheWorkerCannotSeeIsRecordedWithoutIt()
     {
         const Collector collector(m_bench);

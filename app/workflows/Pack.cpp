@@ -3,6 +3,7 @@
 #include "app/workflows/Finished.h"
 #include "model/base/Text.h"
 #include "model/code/SourceText.h"
+#include "model/store/ResultWriter.h"
 
 #include <filesystem>
 
@@ -35,7 +36,7 @@ Result<Packed> pack(const std::string& path)
 Result<Packed> packCopy(const std::string& original, const std::string& copy, Overwrite overwrite)
 {
     CALOR_TRY(readFinished(original));
-    OutputFile file = CALOR_TRY(OutputFile::create(copy, overwrite));
+    OutputFile file = CALOR_TRY(OutputFile::createUnseen(copy, overwrite));
     std::error_code error;
     std::filesystem::copy_file(original, file.draftPath(), std::filesystem::copy_options::overwrite_existing,
                                error);
@@ -47,6 +48,8 @@ Result<Packed> packCopy(const std::string& original, const std::string& copy, Ov
         return fail("Cannot write {}: {}.", copy, error.message());
     const Packed packed = CALOR_TRY(pack(file.draftPath()));
     CALOR_TRY(file.keep());
+    // This removes the log that a killed recorder may have left under the same name.
+    std::ignore = CALOR_TRY(ResultWriter::begin(copy))->leaveWalMode();
     return packed;
 }
 

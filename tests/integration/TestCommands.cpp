@@ -95,6 +95,16 @@ private Q_SLOTS:
         QCOMPARE(m_bench.shell("cmp run.calor original; ls -A"), before);
     }
 
+    void aPackedCopyIsNotMixedWithTheLogOfAKilledRecorder()
+    {
+        m_bench.shell(
+            R"("$CALOR" record -o copy.calor -- sh -c 'until [ -s copy.calor-wal ]; do sleep 0.05; done; kill -KILL $PPID' || true
+            "$CALOR" pack run.calor -o copy.calor --force)");
+        QCOMPARE(m_bench.shell("ls copy.calor*"), "copy.calor\n");
+        QCOMPARE(m_bench.shell(R"("$CALOR" report copy.calor)"),
+                 m_bench.shell(R"("$CALOR" report run.calor)"));
+    }
+
 private:
     Workbench m_bench;
 };

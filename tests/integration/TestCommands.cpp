@@ -105,6 +105,31 @@ private Q_SLOTS:
                  m_bench.shell(R"("$CALOR" report run.calor)"));
     }
 
+    void aFolderThatCannotBeWrittenIsReadAndLeftAsItIs_data()
+    {
+        QTest::addColumn<QString>("closing");
+        QTest::newRow("read-only") << "mount -o remount,ro,bind .";
+        QTest::newRow("full") << "cat /dev/zero >filler 2>/dev/null";
+    }
+
+    void aFolderThatCannotBeWrittenIsReadAndLeftAsItIs()
+    {
+        QFETCH(const QString, closing);
+        if (m_bench.run({"unshare", "-rm", "true"}).status != 0)
+            QSKIP("This user may not mount a small file system");
+        const Outcome outcome = m_bench.run({"unshare", "-rm", "bash", "-c",
+                                             R"(
+            mkdir -p small; mount -t tmpfs -o size=4m none small; cd small; cp ../run.calor .; )"
+                                                 + closing + R"(
+            for command in 'record echo ran' 'record -o run.calor --force echo ran' 'stat -o new echo ran' \
+                'export run.calor --format folded -o new' 'pack run.calor -o new' 'merge run.calor run.calor -o new'; do
+                "$CALOR" $command && echo "$command succeeded"
+            done
+            "$CALOR" report run.calor | grep -o first; cmp run.calor ../run.calor; ls -A -I filler)"});
+        QVERIFY2(outcome.errors.count("calor: Cannot write") == 6, qPrintable(outcome.errors));
+        QCOMPARE(outcome.output, "first\nrun.calor\n");
+    }
+
 private:
     Workbench m_bench;
 };

@@ -2,9 +2,9 @@
 # Reads the commands, options and choices from --help, so that it follows the installed version.
 
 local -a choices
-local end=${words[(i)--]} before=${words[CURRENT-1]}
+local end=${words[(i)--]} before=${words[CURRENT-1]} program=${${(Q)words[1]}/#\~\//$HOME/}
 if (( CURRENT == 2 )); then
-    choices=(${(f)"$($words[1] --help | sed -n 's/^  \([a-z][a-z]*\)  *\(.*\)/\1:\2/p')"})
+    choices=(${(f)"$($program --help | sed -n 's/^  \([a-z][a-z]*\)  *\(.*\)/\1:\2/p')"})
     _describe command choices
     return
 elif (( end < CURRENT )); then
@@ -13,8 +13,8 @@ elif (( end < CURRENT )); then
     _normal
     return
 elif [[ $PREFIX == -* ]]; then
-    choices=($($words[1] $words[2] --help 2>/dev/null | sed -n 's/^  \(-[^ ]*\).*/\1/p' | tr , ' '))
+    choices=($($program $words[2] --help 2>/dev/null | sed -n 's/^  \(-[^ ]*\).*/\1/p' | tr , ' '))
 elif [[ $before =~ '^--[a-z-]+$' ]]; then
-    choices=($($words[1] $words[2] --help 2>/dev/null | sed -n "s/^  $before [A-Z]*:{\([^}]*\)}.*/\1/p" | tr , ' '))
+    choices=($($program $words[2] --help 2>/dev/null | sed -n "s/^  $before [A-Z]*:{\([^}]*\)}.*/\1/p" | tr , ' '))
 fi
 compadd -a choices || _files

@@ -37,9 +37,22 @@ private Q_SLOTS:
     void bashCompletesCommandsOptionsAndChoices()
     {
         QCOMPARE(m_bench.shell(R"(. */share/bash-completion/completions/calor; set +e
-            try() { COMP_WORDS=(calor "$@") COMP_CWORD=$#; _calor "$CALOR"; echo "${COMPREPLY[*]}"; }
+            try() { COMP_WORDS=(calor "$@") COMP_CWORD=$#; HOME=${CALOR%/*} _calor '~/calor'; echo "${COMPREPLY[*]}"; }
             try re; try record --r; try report run.calor --by r; try record -- ./a --r)"),
                  "record report resolve\n--rate --repeat\nrank region\n\n");
+    }
+
+    void zshCompletesCommandsOptionsAndChoices()
+    {
+        if (m_bench.run({"which", "zsh"}).status != 0)
+            QSKIP("zsh is not installed");
+        // The real functions of these names work only in the line editor.
+        const Outcome outcome = m_bench.run({"zsh", "-fc", R"(HOME=${CALOR%/*}
+            compadd() { print -r -- ${(M)${choices%%:*}:#$PREFIX*} }; _describe() { compadd }; _normal() { print $words }
+            try() { words=('~/calor' $@) CURRENT=$(($# + 1)) PREFIX=$@[-1]; . ./*/share/zsh/vendor-completions/_calor }
+            try re; try record --r; try report run.calor --by r; try record -- ./a --r)"});
+        QCOMPARE(outcome.output + outcome.errors,
+                 "record report resolve\n--rate --repeat\nrank region\n./a --r\n");
     }
 
 private:

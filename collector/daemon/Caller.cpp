@@ -109,7 +109,7 @@ Result<> Caller::askPolkit(const Descriptor& socket) const
                        noVariables.data())
             != 0)
         return fail("polkit is not installed");
-    int status = 0;
+    int status = -1;
     const Nanoseconds deadline = now() + 300 * second;
     while (waitpid(checker, &status, WNOHANG) == 0) {
         // A client that waits says nothing, so this one has gone.

@@ -153,9 +153,8 @@ Result<StartedCapture> startNode(const NodeTask& task, JobFolder& folder)
 
 bool isOwnUser(const Descriptor& connection)
 {
-    ucred peer{};
-    socklen_t size = sizeof peer;
-    return getsockopt(connection.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid();
+    const std::optional<ucred> peer = peerOf(connection);
+    return peer && peer->uid == geteuid();
 }
 
 void recordNode(const NodeTask& task, Descriptor listener)

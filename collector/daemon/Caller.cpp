@@ -1,6 +1,7 @@
 #include "collector/daemon/Caller.h"
 
 #include "collector/daemon/Socket.h"
+#include "collector/events/CodeOpener.h"
 #include "collector/events/Processes.h"
 #include "collector/events/Ring.h"
 #include "model/base/Text.h"
@@ -63,16 +64,14 @@ bool isListedIn(const Caller& caller, const std::string& groupName)
 
 Result<Caller> Caller::of(const Descriptor& socket)
 {
-    ucred peer{};
+    const std::optional<ucred> peer = peerOf(socket);
     std::vector<gid_t> groups(NGROUPS_MAX);
-    socklen_t peerSize = sizeof peer;
     auto groupsSize = static_cast<socklen_t>(groups.size() * sizeof(gid_t));
-    if (getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &peerSize) != 0
-        || getsockopt(socket.get(), SOL_SOCKET, SO_PEERGROUPS, groups.data(), &groupsSize) != 0)
+    if (!peer || getsockopt(socket.get(), SOL_SOCKET, SO_PEERGROUPS, groups.data(), &groupsSize) != 0)
         return fail("The collector cannot tell who is calling: {}.", errorText());
     groups.resize(groupsSize / sizeof(gid_t));
-    return Caller{peer.pid, peer.uid, peer.gid, std::move(groups),
-                  statusOf(peer.pid).value_or(ProcessStatus()).startTicks};
+    return Caller{peer->pid, peer->uid, peer->gid, std::move(groups),
+                  statusOf(peer->pid).value_or(ProcessStatus()).startTicks};
 }
 
 /// A child asks, because name services keep what they opened as root, and this process will be the worker.
@@ -132,10 +131,8 @@ bool Caller::whileObserving(TaskId task, const std::function<void()>& work) cons
         open(fmt::format("/proc/{}/task/{}", task.pid, task.tid).c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
     // The kernel takes this event off a task that ends or starts a setuid program, however briefly. Once it
     // is mapped, polling tells.
-    perf_event_attr attributes{
-        .type = PERF_TYPE_SOFTWARE, .size = sizeof attributes, .config = PERF_COUNT_SW_DUMMY, .disabled = 1};
-    const Descriptor sentry(
-        static_cast<int>(syscall(SYS_perf_event_open, &attributes, task.tid, -1, -1, PERF_FLAG_FD_CLOEXEC)));
+    const Descriptor sentry =
+        openEvent({.type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_DUMMY, .disabled = 1}, task.tid, -1);
     const std::optional<Ring> page = Ring::map(sentry, 0);
     // Any process may read its own map.
     if (!page || task.pid == getpid() || !mayReadMaps(*this, folder))

@@ -21,16 +21,15 @@ namespace {
 /// It reads nothing from a client, so none can hold it up.
 Ledger::Entry* admit(const Descriptor& client, const Policy& policy, Ledger& ledger)
 {
-    ucred peer{};
-    socklen_t size = sizeof peer;
-    if (getsockopt(client.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0)
+    const std::optional<ucred> peer = peerOf(client);
+    if (!peer)
         return nullptr;
     // Someone with many user ids must not fill the ledger with connections that will never be served.
     if (const pid_t oldest = ledger.oldestOfTooManyUnauthorised(); oldest != 0) {
         kill(oldest, SIGKILL);
         kill(-oldest, SIGKILL);
     }
-    Ledger::Entry* entry = ledger.admit(peer.uid, policy.mostRecordings);
+    Ledger::Entry* entry = ledger.admit(peer->uid, policy.mostRecordings);
     if (entry == nullptr)
         sendMessage(
             client, Message::Kind::Refused,

@@ -1,7 +1,6 @@
 #include "collector/daemon/Socket.h"
 
 #include <poll.h>
-#include <sys/socket.h>
 
 namespace calor {
 namespace {
@@ -48,6 +47,14 @@ Descriptor connectTo(const sockaddr_un& address)
     return connect(connection.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0
         ? std::move(connection)
         : Descriptor();
+}
+
+std::optional<ucred> peerOf(const Descriptor& socket)
+{
+    ucred peer{};
+    socklen_t size = sizeof peer;
+    return getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 ? std::optional(peer)
+                                                                                : std::nullopt;
 }
 
 bool sendBytes(const Descriptor& socket, ByteView bytes, const Descriptor& file)

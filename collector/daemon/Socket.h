@@ -3,6 +3,7 @@
 #include "model/base/File.h"
 #include "model/base/Time.h"
 
+#include <sys/socket.h>
 #include <sys/un.h>
 
 // Unix sockets, with a deadline on everything that could wait for the other side.
@@ -14,6 +15,8 @@ constexpr const char* defaultCollectorSocket = "/run/calor-collector.socket";
 [[nodiscard]] Result<sockaddr_un> addressOf(const std::string& path);
 /// Sets errno where there is none. It does not wait for a listener whose queue is full.
 [[nodiscard]] Descriptor connectTo(const sockaddr_un& address);
+/// Who is at the other end, as the kernel saw them when they connected or listened. Sets errno where unknown.
+[[nodiscard]] std::optional<ucred> peerOf(const Descriptor& socket);
 
 /// All at once or not at all, with a file attached if one is given.
 bool sendBytes(const Descriptor& socket, ByteView bytes, const Descriptor& file = {});

@@ -5,7 +5,6 @@
 #include "collector/worker/CounterHandover.h"
 #include "model/store/ResultReader.h"
 
-#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -157,11 +156,10 @@ Result<Descriptor> connectToCollector()
     Descriptor connection = connectTo(CALOR_TRY(addressOf(path)));
     if (!connection && (errno == ENOENT || errno == ECONNREFUSED))
         return Descriptor();
-    ucred peer{};
-    socklen_t size = sizeof peer;
-    if (!connection || getsockopt(connection.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0)
+    const std::optional<ucred> peer = connection ? peerOf(connection) : std::nullopt;
+    if (!peer)
         return fail("Cannot reach the collector at {}: {}.", path, errorText());
-    if (peer.uid != 0)
+    if (peer->uid != 0)
         return fail("What listens at {} does not run as root, so it is not the collector.", path);
     return connection;
 }

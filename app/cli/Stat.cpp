@@ -42,8 +42,6 @@ Result<int> runStat(const StatOptions& options)
 {
     if (options.key == Key::Region && options.interval)
         return fail("Regions are not given at intervals. Write a result with -o, and select a time in it.");
-    if (options.request.method == Method::Timer)
-        return fail("The timer sampler cannot count.");
     handleSignals();
     std::optional<OutputFile> output;
     if (!options.output.empty())

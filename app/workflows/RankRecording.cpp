@@ -76,7 +76,7 @@ Result<Membership> joinNode(const NodeTask& task)
     std::vector<std::string> own;
     own.reserve(preloadVariables.size());
     for (const char* name : preloadVariables)
-        own.push_back(fmt::format("{}={}", name, getenv(name) != nullptr ? getenv(name) : ""));
+        own.push_back(fmt::format("{}={}", name, valueIn({}, name)));
     const sockaddr_un address = addressOfNode(task);
     // A recorder that is just ending does not answer, and another then takes its place.
     for (const Nanoseconds deadline = now() + joinPatience; now() < deadline;

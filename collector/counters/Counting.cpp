@@ -19,9 +19,11 @@ Batch bareResult()
             .stacks = {Stack()}};
 }
 
-/// By the number of the CPU. A CPU's own clock runs while it idles too.
-std::vector<Nanoseconds> readBusyTimes()
+/// By the number of the CPU, and only for the whole system. A CPU's own clock runs while it idles too.
+std::vector<Nanoseconds> readBusyTimes(const CounterSet& counters)
 {
+    if (counters.places.front().task.pid >= 0)
+        return {};
     const std::string file = readFile("/proc/stat").value_or("");
     std::vector<Nanoseconds> times;
     for (std::string_view text = file; text.starts_with("cpu");) {
@@ -52,8 +54,7 @@ Counting::Counting(CounterSet counters, const EventPlan& plan, Nanoseconds origi
     , m_multiplexing(m_codes.size())
     , m_sinceTaken(plan.events.size())
 {
-    const std::vector<Nanoseconds> busyTimes =
-        m_counters.places.front().task.pid < 0 ? readBusyTimes() : std::vector<Nanoseconds>();
+    const std::vector<Nanoseconds> busyTimes = readBusyTimes(m_counters);
     for (std::size_t place = 0; place < m_last.size(); ++place)
         std::ignore = readPlace(place, busyTimes);
 }
@@ -142,8 +143,7 @@ void Counting::read()
 {
     if (m_exits)
         return;
-    const std::vector<Nanoseconds> busyTimes =
-        m_counters.places.front().task.pid < 0 ? readBusyTimes() : std::vector<Nanoseconds>();
+    const std::vector<Nanoseconds> busyTimes = readBusyTimes(m_counters);
     for (std::size_t place = 0; place < m_last.size(); ++place)
         charge(place, readPlace(place, busyTimes), m_counters.places[place]);
 }

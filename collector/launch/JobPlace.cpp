@@ -1,6 +1,7 @@
 #include "collector/launch/JobPlace.h"
 
 #include "collector/events/Processes.h"
+#include "collector/launch/Preload.h"
 #include "model/base/File.h"
 #include "model/base/Text.h"
 
@@ -69,16 +70,13 @@ std::optional<JobPlace> JobPlace::of(std::int32_t pid)
 
 std::string nameOfOwnJob()
 {
-    const auto valueOf = [](const char* name) {
-        return std::string(getenv(name) != nullptr ? getenv(name) : "");
-    };
     for (const char* name : {"PMIX_NAMESPACE", "I_MPI_HYDRA_UUID", "PALS_APID"}) {
-        if (getenv(name) != nullptr)
-            return valueOf(name);
+        if (const char* value = getenv(name))
+            return value;
     }
     if (std::string address = addressOfHydra(); !address.empty() || getenv("SLURM_STEP_ID") == nullptr)
         return address;
-    return valueOf("SLURM_JOB_ID") + "." + valueOf("SLURM_STEP_ID");
+    return valueIn({}, "SLURM_JOB_ID") + "." + valueIn({}, "SLURM_STEP_ID");
 }
 
 } // namespace calor

@@ -57,7 +57,6 @@ void readExecutableMappings(Slot& slot)
     slot.letter.size = static_cast<std::uint32_t>(line - slot.bytes.data());
 }
 
-/// Gives the stack pointer.
 /// Not by memcpy, which a sanitizer replaces with one that objects to the gaps between variables.
 void copyStack(std::uintptr_t from, Slot& slot)
 {

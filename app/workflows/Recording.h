@@ -26,7 +26,7 @@ struct RecordRequest {
     std::vector<std::string> searchFolders;
     bool isWatched = false; ///< In a live view.
     EventChoice events; ///< Beside CPU time and waiting time.
-    bool tracesCalls = true; ///< Of MPI and OpenMP.
+    bool tracesCalls = true; ///< Of MPI, OpenMP and devices.
     std::vector<std::string> hosts; ///< As ssh knows them. Without any, it is recorded by this process.
 };
 

@@ -76,8 +76,8 @@ void writeFlameGraph(const Slice& slice, std::ostream& output)
             "<g data-start=\"{}\" data-end=\"{}\"><title>{}\n{} ({}){}</title>"
             "<rect x=\"{:.2f}\" y=\"{}\" width=\"{:.2f}\" height=\"{}\" fill=\"{}\"/><text x=\"{:.2f}\" "
             "y=\"{}\">{}</text></g>\n",
-            box.start, box.end, xmlText(name), formatCost(box.end - box.start, slice.unit()),
-            formatShare(box.end - box.start, slice.whole()),
+            box.start, box.end, xmlText(name), xmlText(formatCost(box.end - box.start, slice.unit())),
+            xmlText(formatShare(box.end - box.start, slice.whole())),
             module != nullptr ? " in " + xmlText(module->name) : "", left, top, width, svgRowHeight,
             module != nullptr ? colours.at(indexOf(module->id) % colours.size()) : "#d8d8d8", left + 3,
             top + 13, room < 3 ? "" : xmlText(shortenName(name, room)));

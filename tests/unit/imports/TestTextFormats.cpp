@@ -180,8 +180,9 @@ private Q_SLOTS:
 
     void namesStayTextInAFlameGraph()
     {
-        Batch batch = batchFromText("main;a 1");
+        Batch batch = batchFromText("main;a 1\nmain 4000"); // The share of `a` reads <0.1%.
         batch.tables.functions[1].name = "]]></title><script>&\xff\x01";
+        batch.tables.metrics[0].unit = "bytes<";
         QXmlStreamReader reader(QByteArray::fromStdString(
             exported(Slice::of(Profile::from(batch).value(), {}), ExportFormat::Svg)));
         QStringList titles;

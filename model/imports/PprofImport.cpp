@@ -217,7 +217,8 @@ private:
                                                      : Mapped{m_builder.module(anyModuleName)};
         const bool isKernel = m_builder.batch.tables.modules[mapped.module].kind == ModuleKind::Kernel;
         Frame frame{idAt<FrameId>(frames.size()), mapped.module,
-                    isKernel ? 0 : location[Address] - mapped.start + mapped.offset};
+                    isKernel || location[Address] == 0 ? 0
+                                                       : location[Address] - mapped.start + mapped.offset};
         m_lines.clear();
         location.forEach<pprof::Line>(Line, [&](const auto& line) {
             if (line[pprof::Line::Function] != 0)

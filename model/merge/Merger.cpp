@@ -103,8 +103,8 @@ std::optional<std::string> Merger::identityOf(const Row& row) const
         return joined(row.job, row.size, row.members);
     else if constexpr (!Is<Row, Frame>)
         return std::nullopt;
-    // Only a build id says that an address means the same everywhere.
-    else if (m_fileModules.contains(row.module))
+    // Only a build id says that an address means the same everywhere. An import may have no addresses.
+    else if (m_fileModules.contains(row.module) && row.address != 0)
         return joined(row.module, row.address);
     else
         return row.location ? std::optional(joined(row.module, row.address, row.location)) : std::nullopt;

@@ -71,6 +71,17 @@ private Q_SLOTS:
         QCOMPARE(foldedOf(Slice::of(Profile::from(all).value(), {})), "main;work 2\nother 1");
     }
 
+    void framesWithoutAddressesStayApart()
+    {
+        Batch batch = batchFromText("main;work 2\n");
+        batch.tables.modules[0].buildId = "aa";
+        for (Frame& frame : batch.tables.frames)
+            frame.address = 0;
+        Merger merger;
+        const Batch all = merger.translate(merger.addPart(0), batch).value();
+        QCOMPARE(foldedOf(Slice::of(Profile::from(all).value(), {})), "main;work 2");
+    }
+
     void anIdOutOfRangeIsRefused()
     {
         Batch batch = batchFromText("main 1\n");

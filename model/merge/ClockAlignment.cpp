@@ -179,18 +179,11 @@ void correctClocks(Batch& batch, const IdVector<HostId, ClockCorrection>& correc
         else if (row.end)
             *row.end += shift;
     };
+    // Samples count too, since a process that outlasts its recording has no end.
     Nanoseconds last = 0;
     for (Process& process : tables.processes) {
         move(process, ofHost(process.host));
         last = std::max(last, process.end.value_or(process.start));
-    }
-    for (Run& run : tables.runs) {
-        run.epoch += first / 1000;
-        move(run, -first);
-        if (tables.runs.size() == 1 && run.scope == RunScope::Launch) {
-            run.start = 0;
-            run.end = run.end ? std::optional(last) : std::nullopt;
-        }
     }
     for (Host& host : tables.hosts) {
         host.clockOffset += corrections[host.id].offset;
@@ -203,8 +196,18 @@ void correctClocks(Batch& batch, const IdVector<HostId, ClockCorrection>& correc
     for (Gap& gap : tables.gaps)
         move(gap, ofHost(tables.cpus[gap.cpu].host));
     for (Samples& samples : batch.samples) {
-        for (std::size_t sample = 0; sample < samples.size(); ++sample)
+        for (std::size_t sample = 0; sample < samples.size(); ++sample) {
             samples.times[sample] += ofThread[samples.threads[sample]];
+            last = std::max(last, samples.times[sample]);
+        }
+    }
+    for (Run& run : tables.runs) {
+        run.epoch += first / 1000;
+        move(run, -first);
+        if (tables.runs.size() == 1 && run.scope == RunScope::Launch) {
+            run.start = 0;
+            run.end = run.end ? std::optional(last) : std::nullopt;
+        }
     }
     const auto ofLane = [&](LaneId lane) {
         return ofHost(tables.processes[tables.lanes[lane].process].host);

@@ -115,6 +115,16 @@ private Q_SLOTS:
         }));
     }
 
+    void aJobThatRanOnEndsWithItsLastSample()
+    {
+        Batch all = joined({.size = 2, .steps = 4});
+        all.tables.runs[0].end = second;
+        for (Process& process : all.tables.processes)
+            process.end.reset();
+        correctClocks(all, alignClocks(all));
+        QVERIFY(all.tables.runs[0].end >= std::ranges::max(all.samples[0].times));
+    }
+
     void clocksThatDriftApartStateALargerError()
     {
         Batch all = joined({.size = 2, .steps = 40});

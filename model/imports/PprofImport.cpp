@@ -228,12 +228,14 @@ private:
         // The last is the function that holds the others.
         for (const auto& [holder, line] : std::views::reverse(m_lines)) {
             const Named& named = *holder;
-            const std::string name =
-                named.name.starts_with("_Z") ? demangle(named.name).name : std::string(named.name);
+            const auto [name, signature] =
+                named.name.starts_with("_Z") ? demangle(named.name) : FunctionName{std::string(named.name)};
             const FunctionId function = m_catalog.function({.module = mapped.module,
                                                             .name = name.empty() ? "[unknown]" : name,
+                                                            .signature = signature,
                                                             .source = named.source,
-                                                            .line = named.line});
+                                                            .line = named.line},
+                                                           signature);
             frame.location = m_catalog.location({.function = function,
                                                  .source = line > 0 ? named.source : std::nullopt,
                                                  .line = line,

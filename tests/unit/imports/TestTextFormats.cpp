@@ -74,6 +74,12 @@ private Q_SLOTS:
         QCOMPARE(foldedOf(imported("a 0.25\nb 1")), "a 250000\nb 1000000");
     }
 
+    void overloadsInAPprofStayApart()
+    {
+        QCOMPARE(foldedOf(imported(exported(imported("_Z1fi 5\n_Z1fd 3"), ExportFormat::Pprof))),
+                 "f(double) 3\nf(int) 5");
+    }
+
     void aTraceReadsAsUsersSaveIt()
     {
         const std::string trace = readFile(CALOR_SOURCE_FOLDER "/tests/workloads/trace.json").value();

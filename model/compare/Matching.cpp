@@ -142,13 +142,16 @@ private:
             return std::to_string(indexOf(m_matching.pairOfModule[side][function.module]));
         if (level == 1)
             return function.signature;
+        if (level == 3)
+            return function.name;
         return function.source ? std::string(fileNameOf(m_sides[side]->sources[*function.source].path)) : "";
     }
 
     /// Gives those that found no partner.
     Namesakes pairBy(Namesakes group, int level) // NOLINT(misc-no-recursion)
     {
-        constexpr int traitCount = 3;
+        // A whole name can hold a line that has moved, so it counts only where their order cannot pair them.
+        const int traitCount = group[Before].size() == group[After].size() ? 3 : 4;
         if (group[Before].empty() || group[After].empty())
             return group;
         if (level < traitCount && group[Before].size() + group[After].size() > 2) {
@@ -270,7 +273,9 @@ std::string stableNameOf(std::string_view functionName)
     int angles = 0;
     for (std::string_view rest = functionName; !rest.empty();) {
         const bool isLambda = rest.starts_with("{lambda");
-        if (!isLambda && !rest.starts_with("[abi:") && (rest.front() != '(' || angles > 0 || name.empty())) {
+        // Go writes a method as `main.(*Type).Read`.
+        const bool isParameters = rest.front() == '(' && angles == 0 && !name.empty() && !name.ends_with('.');
+        if (!isLambda && !isParameters && !rest.starts_with("[abi:")) {
             if (!name.ends_with("operator") && !name.ends_with("operator<") && !name.ends_with("operator-"))
                 angles = std::max(angles + (rest.front() == '<' ? 1 : 0) - (rest.front() == '>' ? 1 : 0), 0);
             name += rest.front();

@@ -54,6 +54,7 @@ private Q_SLOTS:
         QTest::newRow("lambda") << "main::{lambda(int)#2}::operator()" << "main::{lambda}::operator";
         QTest::newRow("inlined lambda") << "main::{lambda at 7:3}::operator()" << "main::{lambda}::operator";
         QTest::newRow("anonymous") << "(anonymous namespace)::f" << "(anonymous namespace)::f";
+        QTest::newRow("Go") << "main.(*File).Read" << "main.(*File).Read";
         QTest::newRow("template") << "call<void (int)>" << "call<void (int)>";
     }
 
@@ -99,6 +100,11 @@ private Q_SLOTS:
         QCOMPARE(tableOf(batchFromText("main;a:init 1\nmain;b:init 9"),
                          batchFromText("main;b:init 8\nmain;a:init 2")),
                  "init 1 2, init 9 8");
+    }
+
+    void anEqualNameMatchesAmongMoreNamesakes()
+    {
+        QCOMPARE(tableOf(batchFromText("f(1) 1\nf(2) 9"), batchFromText("f(2) 8")), "f(1) 1 0, f(2) 9 8");
     }
 
     void anAddressMatchesOnlyInTheSameBinary()

@@ -15,7 +15,7 @@ struct ExtensionUse {
         std::optional<bool> isOnCpu; ///< Nothing where the CPU is not known.
     };
 
-    /// `Uses SSE2 and AVX. The CPU also has AVX2 and AVX-512F.` Empty without code.
+    /// `Uses SSE2, AVX. The CPU also has AVX2, AVX-512F.` Empty without code.
     [[nodiscard]] std::string describe() const;
 
     /// Those that it uses, and the main ones of the CPU that it does not, which have no instructions.

@@ -21,12 +21,12 @@ struct Headline {
         Sides<std::string> values;
     };
 
-    std::vector<Total> totals; ///< The elapsed time, then each common metric.
+    std::vector<Total> totals; ///< The elapsed time if both have times, then each common metric.
     std::vector<Difference> differences; ///< Between the runs themselves.
     std::string basis; ///< Where the intervals come from.
     bool knowsNoise = false;
-    bool isOfImports =
-        false; ///< Another tool's file says little about its run, and cannot be recorded again.
+    /// Another tool's file says little about its run, and cannot be recorded again.
+    bool isOfImports = false;
     std::vector<std::string> notes;
 };
 

@@ -59,20 +59,29 @@ private:
         return m_pairing.sides[side]->functions[*pair.members[side]];
     }
 
+    /// Empty unless both texts are there.
+    [[nodiscard]] static std::vector<std::optional<std::int64_t>> movesBetween(const Source& before,
+                                                                               const Source& after)
+    {
+        std::vector<std::optional<std::int64_t>> moves;
+        const Sides<Result<std::string>> texts{textOf(before), textOf(after)};
+        if (!texts[Before] || !texts[After])
+            return moves;
+        for (const AlignedLine& row : alignLines(linesOf(*texts[Before]), linesOf(*texts[After]))) {
+            if (row.lines[Before])
+                moves.push_back(row.lines[After] ? std::optional<std::int64_t>(*row.lines[After] + 1)
+                                                 : std::nullopt);
+        }
+        return moves;
+    }
+
     std::optional<std::int64_t> lineOf(const Location& location, const Source& before, const Source& after)
     {
         if (before.hash == after.hash && !before.hash.empty())
             return withItsFunction(location).value_or(location.line);
         const auto [moves, isNew] = m_moves.try_emplace(before.id);
-        if (const Sides<Result<std::string>> texts{isNew ? textOf(before) : fail(""),
-                                                   isNew ? textOf(after) : fail("")};
-            texts[Before] && texts[After]) {
-            for (const AlignedLine& row : alignLines(linesOf(*texts[Before]), linesOf(*texts[After]))) {
-                if (row.lines[Before])
-                    moves->second.push_back(
-                        row.lines[After] ? std::optional<std::int64_t>(*row.lines[After] + 1) : std::nullopt);
-            }
-        }
+        if (isNew)
+            moves->second = movesBetween(before, after);
         if (location.line > 0 && location.line <= std::ssize(moves->second))
             return moves->second[location.line - 1];
         return withItsFunction(location);
@@ -120,7 +129,7 @@ public:
     }
 
 private:
-    /// `rowOf(side, stack, joint function)` is asked for the stacks that are kept.
+    /// `rowOf(stack, joint function)` is asked for the stacks that are kept.
     template <class RowOf>
     void byStack(Side side, RowOf rowOf)
     {

@@ -20,8 +20,8 @@ struct TraceEvents {
         char phase = 0;
         Nanoseconds time = 0;
         Nanoseconds duration = 0;
-        std::string_view
-            id; ///< Of a flow or an asynchronous span, the correlation of a launch, or a counter's series.
+        /// Of a flow or an asynchronous span, the correlation of a launch, or a counter's series.
+        std::string_view id;
         std::int64_t value = 0; ///< A counter's; or, for an operation on a device, its position below plus 1.
     };
 

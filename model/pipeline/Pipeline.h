@@ -14,8 +14,8 @@ struct Pipeline {
 
     struct Request {
         FunctionId function{};
-        std::optional<std::uint64_t>
-            address; ///< Of an instruction in it. The default is in its hottest loop.
+        /// Of an instruction in it. The default is in its hottest loop.
+        std::optional<std::uint64_t> address;
         bool onlyBlock = false;
         std::string model; ///< The default is the recording's CPU, or the nearest that can run the code.
     };

@@ -1,9 +1,11 @@
 #include "model/binary/ElfFile.h"
 
 #include "model/base/Compression.h"
+#include "model/base/Handle.h"
 
 #include <elfutils/libdwelf.h>
 #include <gelf.h>
+#include <libdeflate.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -24,6 +26,18 @@ void replaceLostPage(int signalNumber, siginfo_t* info, void* /*context*/)
         std::ignore = std::signal(signalNumber, SIG_DFL);
         std::ignore = std::raise(signalNumber);
     }
+}
+
+bool inflateSection(Elf64_Word method, ByteView stored, Bytes& inflated)
+{
+    if (constexpr Elf64_Word zstdMethod = 2; method == zstdMethod)
+        return decompress(stored, inflated);
+    const Handle<libdeflate_decompressor, libdeflate_free_decompressor> inflater(
+        libdeflate_alloc_decompressor());
+    return method == ELFCOMPRESS_ZLIB && inflater
+        && libdeflate_zlib_decompress(inflater.get(), stored.data(), stored.size(), inflated.data(),
+                                      inflated.size(), nullptr)
+        == LIBDEFLATE_SUCCESS;
 }
 
 } // namespace
@@ -142,22 +156,37 @@ std::optional<std::uint64_t> ElfFile::addressOfMapping(std::uint64_t offset, std
     return std::nullopt;
 }
 
-void ElfFile::inflateZstdSections()
+void ElfFile::hide(const Section& unwanted)
 {
-    constexpr Elf64_Word zstdCompression = 2;
+    Elf_Scn* section = elf_getscn(handle(), unwanted.index);
+    if (GElf_Shdr header; gelf_getshdr(section, &header) != nullptr) {
+        header.sh_name = 0;
+        gelf_update_shdr(section, &header);
+    }
+}
+
+void ElfFile::inflateDebugSections()
+{
+    constexpr std::array unused{".debug_loc", ".debug_loclists", ".debug_macro", ".debug_macinfo",
+                                ".debug_pubnames"};
     constexpr std::uint64_t largestRatio = 1000;
     for (const Section& candidate : m_sections) {
         Elf_Scn* section = elf_getscn(handle(), candidate.index);
         GElf_Chdr compression;
-        if (gelf_getchdr(section, &compression) == nullptr || compression.ch_type != zstdCompression)
+        if (gelf_getchdr(section, &compression) == nullptr)
             continue;
+        if (std::ranges::count(unused, candidate.name) > 0) {
+            hide(candidate);
+            continue;
+        }
         Elf_Data* data = elf_getdata(section, nullptr);
         if (compression.ch_size / largestRatio > data->d_size)
             continue;
         Bytes& inflated = m_inflated.emplace_back(compression.ch_size);
         const ByteView stored(static_cast<const std::uint8_t*>(data->d_buf), data->d_size);
         GElf_Shdr header;
-        if (!decompress(stored.subspan(gelf_fsize(handle(), ELF_T_CHDR, 1, EV_CURRENT)), inflated)
+        if (!inflateSection(compression.ch_type,
+                            stored.subspan(gelf_fsize(handle(), ELF_T_CHDR, 1, EV_CURRENT)), inflated)
             || gelf_getshdr(section, &header) == nullptr)
             continue;
         data->d_buf = inflated.data();

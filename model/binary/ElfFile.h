@@ -46,8 +46,11 @@ public:
     [[nodiscard]] std::optional<std::uint64_t> addressOfMapping(std::uint64_t offset,
                                                                 std::uint64_t size) const;
 
-    /// Lets libdw read sections that are compressed with zstd, which it cannot inflate itself.
-    void inflateZstdSections();
+    /// Call it before libdw reads them. That cannot inflate zstd, takes three times as long for zlib, and
+    /// would also inflate what is only about variables and macros.
+    void inflateDebugSections();
+    /// From libdw, which finds sections by their names.
+    void hide(const Section& unwanted);
 
 private:
     struct Segment {

@@ -63,14 +63,18 @@ bool readSymbols(const ElfFile& file, std::string_view tableName, std::vector<Ca
 void assignClones(std::vector<Symbol>& symbols)
 {
     absl::flat_hash_set<std::pair<std::uint32_t, std::string_view>> originals;
-    for (const Symbol& symbol : symbols) {
+    std::vector<Symbol*> clones;
+    for (Symbol& symbol : symbols) {
+        if (symbol.unit == 0)
+            continue;
         if (withoutCloneSuffix(symbol.name) == symbol.name)
             originals.emplace(symbol.unit, symbol.name);
+        else
+            clones.push_back(&symbol);
     }
-    for (Symbol& symbol : symbols) {
-        const std::string_view base = withoutCloneSuffix(symbol.name);
-        if (base != symbol.name && !originals.contains({symbol.unit, base}))
-            symbol.unit = 0;
+    for (Symbol* clone : clones) {
+        if (!originals.contains({clone->unit, withoutCloneSuffix(clone->name)}))
+            clone->unit = 0;
     }
 }
 
@@ -104,7 +108,6 @@ std::string_view withoutCloneSuffix(std::string_view symbol)
 
 SymbolTable::SymbolTable(const ElfFile& binary, const ElfFile* debugFile)
     : m_binary(binary)
-    , m_unwindEntries(unwindEntryRanges(binary))
     , m_slots(slotTargetsOf(binary))
 {
     std::vector<Candidate> candidates;
@@ -112,11 +115,17 @@ SymbolTable::SymbolTable(const ElfFile& binary, const ElfFile* debugFile)
         || readSymbols(binary, ".symtab", candidates);
     if (!m_complete)
         readSymbols(binary, ".dynsym", candidates);
-    std::ranges::sort(candidates, [](const Candidate& left, const Candidate& right) {
-        const auto [leftStart, rightStart] = std::pair(left.symbol.range.start, right.symbol.range.start);
-        return leftStart != rightStart ? leftStart < rightStart : preference(left) < preference(right);
+    std::vector<std::pair<std::uint64_t, const Candidate*>> order;
+    order.reserve(candidates.size());
+    for (const Candidate& candidate : candidates)
+        order.emplace_back(candidate.symbol.range.start, &candidate);
+    std::ranges::sort(order, [](const auto& left, const auto& right) {
+        return left.first != right.first ? left.first < right.first
+                                         : preference(*left.second) < preference(*right.second);
     });
-    for (const Candidate& candidate : candidates) {
+    m_symbols.reserve(order.size());
+    for (const auto& entry : order) {
+        const Candidate& candidate = *entry.second;
         const AddressRange& range = candidate.symbol.range;
         const bool isAlias = !m_symbols.empty()
             && (m_symbols.back().range.start == range.start || m_symbols.back().range.contains(range.start));
@@ -125,6 +134,12 @@ SymbolTable::SymbolTable(const ElfFile& binary, const ElfFile* debugFile)
     assignClones(m_symbols);
     settleBounds();
     addLinkageStubs();
+}
+
+const std::vector<AddressRange>& SymbolTable::unwindEntries() const
+{
+    return m_unwindEntries.get(
+        [this] { return std::make_shared<std::vector<AddressRange>>(unwindEntryRanges(m_binary)); });
 }
 
 /// A symbol from assembly often has no size. It reaches to whatever starts next.
@@ -138,8 +153,8 @@ void SymbolTable::settleBounds()
         range.end = section->range.end;
         if (index + 1 < m_symbols.size())
             range.end = std::min(range.end, m_symbols[index + 1].range.start);
-        if (const auto entry = firstAfter(m_unwindEntries, range.start, &AddressRange::start);
-            entry != m_unwindEntries.end())
+        if (const auto entry = firstAfter(unwindEntries(), range.start, &AddressRange::start);
+            entry != unwindEntries().end())
             range.end = std::min(range.end, entry->start);
     }
 }
@@ -174,7 +189,15 @@ std::string_view SymbolTable::nameInSlot(std::uint64_t slot) const
     const auto target = m_slots.find(slot);
     if (target == m_slots.end())
         return {};
-    return target->second.name.empty() ? at(target->second.address).name : target->second.name;
+    return target->second.name.empty() ? nameAt(target->second.address) : target->second.name;
+}
+
+std::string_view SymbolTable::nameAt(std::uint64_t address) const
+{
+    if (m_symbols.empty() || address < m_symbols.front().range.start || address >= m_symbols.back().range.end)
+        return {};
+    const Symbol& symbol = firstAfter(m_symbols, address, startOfSymbol)[-1];
+    return symbol.range.contains(address) ? symbol.name : std::string_view();
 }
 
 Symbol SymbolTable::at(std::uint64_t address) const
@@ -192,13 +215,13 @@ Symbol SymbolTable::at(std::uint64_t address) const
     if (symbol != m_symbols.end())
         gap.end = std::min(gap.end, symbol->range.start);
 
-    const auto entry = firstAfter(m_unwindEntries, address, &AddressRange::start);
-    if (entry != m_unwindEntries.begin()) {
+    const auto entry = firstAfter(unwindEntries(), address, &AddressRange::start);
+    if (entry != unwindEntries().begin()) {
         if (entry[-1].contains(address))
             return {{std::max(gap.start, entry[-1].start), std::min(gap.end, entry[-1].end)}};
         gap.start = std::max(gap.start, entry[-1].end);
     }
-    if (entry != m_unwindEntries.end())
+    if (entry != unwindEntries().end())
         gap.end = std::min(gap.end, entry->start);
     return {.range = gap, .isStretch = true};
 }

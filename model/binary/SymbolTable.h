@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/base/Memo.h"
 #include "model/binary/LinkageTable.h"
 
 #include <deque>
@@ -26,6 +27,7 @@ public:
     /// Code that nothing describes is one stretch from the end of the function before to the start of the
     /// next.
     [[nodiscard]] Symbol at(std::uint64_t address) const;
+    [[nodiscard]] std::string_view nameAt(std::uint64_t address) const;
 
     /// Those with names, and then the further names that some of them have.
     [[nodiscard]] std::vector<Symbol> all() const;
@@ -37,13 +39,14 @@ public:
     [[nodiscard]] bool isComplete() const { return m_complete; }
 
 private:
+    [[nodiscard]] const std::vector<AddressRange>& unwindEntries() const;
     void addLinkageStubs();
     void settleBounds();
 
     const ElfFile& m_binary;
     std::vector<Symbol> m_symbols;
     std::vector<Symbol> m_aliases;
-    std::vector<AddressRange> m_unwindEntries;
+    Memo<std::vector<AddressRange>> m_unwindEntries;
     SlotTargets m_slots;
     std::deque<std::string> m_madeNames;
     bool m_complete = false;

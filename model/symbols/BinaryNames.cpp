@@ -33,6 +33,12 @@ NameSource BinaryNames::nameSource() const
     return m_symbols.isComplete() ? NameSource::Symbols : NameSource::None;
 }
 
+void BinaryNames::prepare(std::span<const std::uint64_t> addresses)
+{
+    if (m_debugInfo)
+        m_debugInfo->readUnitsOf(addresses);
+}
+
 LocationId BinaryNames::locate(std::uint64_t address)
 {
     std::optional<LocationId> location;
@@ -80,7 +86,7 @@ FunctionId BinaryNames::functionOf(Dwarf_Die* entry, bool isInlined)
 
     // A symbol has the name that callers use, `malloc` and not `__GI___libc_malloc`. Fortran's are decorated,
     // so there the source name is better, except for bodies that the compiler outlined.
-    const std::string_view symbol = isInlined ? std::string_view() : m_symbols.at(ranges.front().start).name;
+    const std::string_view symbol = isInlined ? std::string_view() : m_symbols.nameAt(ranges.front().start);
     FunctionName name = symbol.empty() ? linked : demangle(symbol);
     if (name.name.empty() || (declaration.isFortran && name.name.find("._") == std::string::npos))
         name.name = m_debugInfo->qualifiedNameOf(entry);
@@ -145,7 +151,7 @@ void BinaryNames::addLabels(CodeBlock& block)
         if (m_labelled.contains(target))
             continue;
         const std::string_view symbol =
-            isThroughSlot ? m_symbols.nameInSlot(target) : m_symbols.at(target).name;
+            isThroughSlot ? m_symbols.nameInSlot(target) : m_symbols.nameAt(target);
         if (!symbol.empty() && m_labelled.insert(target).second)
             block.labels.push_back(
                 {target, shortenName(demangle(symbol).name, longestLabel) + (isThroughSlot ? "@got" : "")});

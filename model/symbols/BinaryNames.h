@@ -17,6 +17,8 @@ public:
                 std::unique_ptr<ElfFile> debugFile, std::unique_ptr<ElfFile> sharedFile);
 
     [[nodiscard]] NameSource nameSource() const;
+    /// Uses several cores to read what these addresses will need.
+    void prepare(std::span<const std::uint64_t> addresses);
     [[nodiscard]] LocationId locate(std::uint64_t address);
 
 private:

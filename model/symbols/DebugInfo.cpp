@@ -1,18 +1,23 @@
 #include "model/symbols/DebugInfo.h"
 
+#include "model/base/Parallel.h"
+
 #include <dwarf.h>
 
+#include <atomic>
 #include <filesystem>
+#include <map>
 
 namespace calor {
 namespace {
 
-Dwarf* beginDwarf(ElfFile* file)
+/// Of its entries, in bytes.
+std::size_t sizeOfUnit(Dwarf_Die& unit)
 {
-    if (file == nullptr)
-        return nullptr;
-    file->inflateZstdSections();
-    return dwarf_begin_elf(file->handle(), DWARF_C_READ, nullptr);
+    const Dwarf_Off start = dwarf_dieoffset(&unit) - dwarf_cuoffset(&unit);
+    Dwarf_Off end = start;
+    dwarf_nextcu(dwarf_cu_getdwarf(unit.cu), start, &end, nullptr, nullptr, nullptr, nullptr);
+    return end - start;
 }
 
 std::uint64_t startOfRange(const std::pair<AddressRange, std::size_t>& entry)
@@ -40,17 +45,27 @@ std::optional<std::size_t> DebugInfo::RangeIndex::find(std::uint64_t address) co
                                                                           : std::nullopt;
 }
 
-DebugInfo::DebugInfo(ElfFile& file, ElfFile* shared)
-    : m_shared(beginDwarf(shared), dwarf_end)
-    , m_dwarf(beginDwarf(&file), dwarf_end)
+DebugInfo::Reader::Reader(const ElfFile& file, const ElfFile* sharedFile)
+    : shared(sharedFile != nullptr ? dwarf_begin_elf(sharedFile->handle(), DWARF_C_READ, nullptr) : nullptr)
+    , dwarf(dwarf_begin_elf(file.handle(), DWARF_C_READ, nullptr))
 {
-    if (m_dwarf && m_shared)
-        dwarf_setalt(m_dwarf.get(), m_shared.get());
+    if (dwarf && shared)
+        dwarf_setalt(dwarf.get(), shared.get());
+}
+
+DebugInfo::DebugInfo(ElfFile& file, ElfFile* shared)
+    : m_file(file)
+    , m_sharedFile(shared)
+{
+    file.inflateDebugSections();
+    if (shared != nullptr)
+        shared->inflateDebugSections();
+    Dwarf* const dwarf = m_readers.emplace_back(file, shared).dwarf.get();
     // Clang writes no .debug_aranges, so the units' own ranges are read.
     Dwarf_Die entry;
     std::uint8_t type = 0;
     for (Dwarf_CU* unit = nullptr;
-         dwarf_get_units(m_dwarf.get(), unit, &unit, nullptr, &type, &entry, nullptr) == 0;) {
+         dwarf_get_units(dwarf, unit, &unit, nullptr, &type, &entry, nullptr) == 0;) {
         if (type != DW_UT_compile && type != DW_UT_skeleton)
             continue;
         m_units.innerRanges.add(&entry, m_units.inner.size());
@@ -79,21 +94,72 @@ DebugInfo::Body* DebugInfo::unitAt(std::uint64_t address)
     return index ? &m_units.inner[*index] : nullptr;
 }
 
+void DebugInfo::readUnitsOf(std::span<const std::uint64_t> addresses)
+{
+    std::map<Body*, std::vector<std::uint64_t>> ofUnit;
+    for (const std::uint64_t address : addresses) {
+        if (Body* unit = unitAt(address); unit != nullptr && !unit->isRead)
+            ofUnit[unit].push_back(address);
+    }
+    std::vector<Body*> units;
+    std::size_t bytes = 0;
+    for (const auto& entry : ofUnit)
+        bytes += sizeOfUnit(units.emplace_back(entry.first)->entry);
+    while (m_readers.size() < threadsFor(units.size(), bytes))
+        m_readers.emplace_back(m_file, m_sharedFile);
+    std::atomic<std::size_t> nextReader = 0;
+    std::atomic<std::size_t> nextUnit = 0;
+    inParallel(units.size(), bytes, [&](std::size_t, std::size_t) {
+        Dwarf* const dwarf = m_readers[nextReader++].dwarf.get();
+        for (std::size_t index = 0; (index = nextUnit++) < units.size();) {
+            Body& unit = *units[index];
+            if (Dwarf_Die own; dwarf_offdie(dwarf, dwarf_dieoffset(&unit.entry), &own) != nullptr) {
+                unit.entry = own;
+                readAround(unit, ofUnit.at(&unit));
+            }
+        }
+    });
+}
+
+/// The lines, and all calls that were inlined into the functions at these addresses, whose code is stored
+/// whole.
+void DebugInfo::readAround(Body& unit, std::span<const std::uint64_t> addresses)
+{
+    readFunctions(unit);
+    dwarf_getsrc_die(&unit.entry, 0);
+    std::vector<Body*> unread;
+    for (const std::uint64_t address : addresses) {
+        if (const auto function = unit.innerRanges.find(address))
+            unread.push_back(&unit.inner[*function]);
+    }
+    while (!unread.empty()) {
+        Body& body = *unread.back();
+        unread.pop_back();
+        if (body.isRead)
+            continue;
+        readInlinedCalls(body);
+        for (Body& inner : body.inner)
+            unread.push_back(&inner);
+    }
+}
+
 void DebugInfo::readFunctions(Body& unit)
 {
     Dwarf_Die split{};
     dwarf_cu_info(unit.entry.cu, nullptr, nullptr, nullptr, &split, nullptr, nullptr, nullptr);
-    if (split.addr != nullptr)
-        m_skeletons[split.cu] = unit.entry;
-    walkEntries(split.addr != nullptr ? &split : &unit.entry, [&](Dwarf_Die& entry, std::size_t) {
-        const int tag = dwarf_tag(&entry);
-        if (tag == DW_TAG_subprogram
-            && (dwarf_hasattr(&entry, DW_AT_low_pc) != 0 || dwarf_hasattr(&entry, DW_AT_ranges) != 0)) {
+    Dwarf_Die& top = split.addr != nullptr ? split : unit.entry;
+    DwarfNames::Parents parents = DwarfNames::parentsIn(top, [&](Dwarf_Die& entry) {
+        if (dwarf_hasattr(&entry, DW_AT_low_pc) != 0 || dwarf_hasattr(&entry, DW_AT_ranges) != 0) {
             unit.innerRanges.add(&entry, unit.inner.size());
             unit.inner.push_back({.entry = entry});
         }
-        return canHoldFunctions(tag);
     });
+    unit.innerRanges.sort();
+    unit.isRead = true;
+    const std::scoped_lock lock(m_mutex);
+    m_names.learn(top.cu, std::move(parents));
+    if (split.addr != nullptr)
+        m_skeletons[split.cu] = unit.entry;
 }
 
 void DebugInfo::readInlinedCalls(Body& body)
@@ -106,19 +172,18 @@ void DebugInfo::readInlinedCalls(Body& body)
         }
         return tag == DW_TAG_lexical_block || tag == DW_TAG_try_block || tag == DW_TAG_catch_block;
     });
+    body.innerRanges.sort();
+    body.isRead = true;
 }
 
 std::vector<Scope> DebugInfo::scopesAt(std::uint64_t address)
 {
     std::vector<Scope> scopes;
     for (Body* body = unitAt(address); body != nullptr;) {
-        if (!std::exchange(body->isRead, true)) {
-            if (scopes.empty())
-                readFunctions(*body);
-            else
-                readInlinedCalls(*body);
-            body->innerRanges.sort();
-        }
+        if (!body->isRead && scopes.empty())
+            readFunctions(*body);
+        else if (!body->isRead)
+            readInlinedCalls(*body);
         const auto index = body->innerRanges.find(address);
         if (!index)
             break;

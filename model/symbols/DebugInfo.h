@@ -1,10 +1,13 @@
 #pragma once
 
+#include "model/base/Handle.h"
 #include "model/binary/ElfFile.h"
 #include "model/symbols/DwarfNames.h"
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/node_hash_set.h>
+
+#include <mutex>
 
 namespace calor {
 
@@ -32,6 +35,9 @@ class DebugInfo {
 public:
     /// Both files must outlive this. `shared` holds what dwz moved out of `file`.
     DebugInfo(ElfFile& file, ElfFile* shared);
+
+    /// Only saves time, where these are in several large units that have not been read.
+    void readUnitsOf(std::span<const std::uint64_t> addresses);
 
     /// Outermost first. Empty where no function is described, though there may still be lines.
     [[nodiscard]] std::vector<Scope> scopesAt(std::uint64_t address);
@@ -67,14 +73,26 @@ private:
         RangeIndex innerRanges;
     };
 
+    /// libdw's view of the files. It is for one thread at a time.
+    struct Reader {
+        Reader(const ElfFile& file, const ElfFile* sharedFile);
+
+        Handle<Dwarf, dwarf_end> shared;
+        Handle<Dwarf, dwarf_end> dwarf;
+    };
+
     [[nodiscard]] Body* unitAt(std::uint64_t address);
+    /// Several threads may call these two, each for units of its own reader.
+    void readAround(Body& unit, std::span<const std::uint64_t> addresses);
     void readFunctions(Body& unit);
     static void readInlinedCalls(Body& body);
     [[nodiscard]] SourceLine positionOf(Dwarf_Die* entry, unsigned fileAttribute, unsigned lineAttribute);
     [[nodiscard]] const std::string* pathOf(Dwarf_Die* unit, const char* name);
 
-    std::unique_ptr<Dwarf, int (*)(Dwarf*)> m_shared;
-    std::unique_ptr<Dwarf, int (*)(Dwarf*)> m_dwarf;
+    const ElfFile& m_file;
+    const ElfFile* m_sharedFile;
+    std::vector<Reader> m_readers;
+    std::mutex m_mutex; ///< For what `readFunctions` adds to the skeletons and the names.
     Body m_units{};
     /// A split unit's files are in its skeleton, to which libdw has no way back.
     absl::flat_hash_map<Dwarf_CU*, Dwarf_Die> m_skeletons;

@@ -36,6 +36,14 @@ std::string ownName(Dwarf_Die& entry, std::string_view member)
                        column);
 }
 
+/// Whether a function can be declared or defined inside an entry with this tag.
+bool canHoldFunctions(int tag)
+{
+    return tag == DW_TAG_namespace || tag == DW_TAG_module || tag == DW_TAG_class_type
+        || tag == DW_TAG_structure_type || tag == DW_TAG_union_type || tag == DW_TAG_enumeration_type
+        || tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block;
+}
+
 } // namespace
 
 void walkEntries(Dwarf_Die* parent, const std::function<bool(Dwarf_Die&, std::size_t)>& visit)
@@ -54,29 +62,31 @@ void walkEntries(Dwarf_Die* parent, const std::function<bool(Dwarf_Die&, std::si
     }
 }
 
-bool canHoldFunctions(int tag)
+DwarfNames::Parents DwarfNames::parentsIn(Dwarf_Die& unit, const std::function<void(Dwarf_Die&)>& onFunction)
 {
-    return tag == DW_TAG_namespace || tag == DW_TAG_module || tag == DW_TAG_class_type
-        || tag == DW_TAG_structure_type || tag == DW_TAG_union_type || tag == DW_TAG_enumeration_type
-        || tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block;
+    Parents parents;
+    std::vector<Dwarf_Off> path;
+    walkEntries(&unit, [&](Dwarf_Die& child, std::size_t depth) {
+        const int tag = dwarf_tag(&child);
+        if (!canHoldFunctions(tag))
+            return false;
+        if (tag == DW_TAG_subprogram)
+            onFunction(child);
+        path.resize(depth);
+        if (depth > 0)
+            parents.emplace_back(dwarf_dieoffset(&child), path.back());
+        path.push_back(dwarf_dieoffset(&child));
+        return true;
+    });
+    return parents;
 }
 
 bool DwarfNames::moveToParent(Dwarf_Die& entry)
 {
     const auto [position, isNew] = m_parents.try_emplace(entry.cu);
     Parents& parents = position->second;
-    if (Dwarf_Die unit; isNew && dwarf_diecu(&entry, &unit, nullptr, nullptr) != nullptr) {
-        std::vector<Dwarf_Off> path;
-        walkEntries(&unit, [&](Dwarf_Die& child, std::size_t depth) {
-            if (!canHoldFunctions(dwarf_tag(&child)))
-                return false;
-            path.resize(depth);
-            if (depth > 0)
-                parents.emplace_back(dwarf_dieoffset(&child), path.back());
-            path.push_back(dwarf_dieoffset(&child));
-            return true;
-        });
-    }
+    if (Dwarf_Die unit; isNew && dwarf_diecu(&entry, &unit, nullptr, nullptr) != nullptr)
+        parents = parentsIn(unit, [](Dwarf_Die&) {});
     const Dwarf_Off offset = dwarf_dieoffset(&entry);
     const auto found = std::ranges::lower_bound(parents, offset, {}, &Parents::value_type::first);
     return found != parents.end() && found->first == offset

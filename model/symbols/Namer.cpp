@@ -106,8 +106,21 @@ private:
         name(frames);
     }
 
+    void prepare(std::span<const FrameToName> frames)
+    {
+        std::map<ModuleId, std::vector<std::uint64_t>> addresses;
+        for (const FrameToName& frame : frames)
+            addresses[frame.module].push_back(frame.address);
+        for (const auto& [module, ofModule] : addresses) {
+            if (const auto& names = m_modules[module].names)
+                names->prepare(ofModule);
+        }
+    }
+
     void name(std::span<const FrameToName> frames)
     {
+        if (m_allowsSlowWork)
+            prepare(frames);
         for (const FrameToName& frame : frames) {
             if (const auto postponed = m_postponed.find(frame.module); postponed != m_postponed.end()) {
                 postponed->second.push_back(frame);

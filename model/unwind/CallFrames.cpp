@@ -67,16 +67,27 @@ std::optional<Rule> reduce(Dwarf_Frame* row, const RegisterRoles& roles)
     return rule;
 }
 
+/// Among the sections, libdw misses an index that follows its table, as gold's does, and then reads the whole
+/// table. Without the section it goes by the segments.
+Dwarf_CFI* exceptionFramesOf(ElfFile& file)
+{
+    const Section* table = file.section(".eh_frame");
+    if (const Section* index = file.section(".eh_frame_hdr");
+        table != nullptr && index != nullptr && index->index > table->index)
+        file.hide(*table);
+    return dwarf_getcfi_elf(file.handle());
+}
+
 } // namespace
 
 CallFrames::CallFrames(ElfFile& file)
     : m_roles(rolesOf(file.architecture()))
-    , m_exceptionFrames(dwarf_getcfi_elf(file.handle()), dwarf_cfi_end)
+    , m_exceptionFrames(exceptionFramesOf(file), dwarf_cfi_end)
     , m_dwarf(nullptr, dwarf_end)
 {
     if (!file.hasDebugSection("frame"))
         return;
-    file.inflateZstdSections();
+    file.inflateDebugSections();
     m_dwarf.reset(dwarf_begin_elf(file.handle(), DWARF_C_READ, nullptr));
     m_debugFrames = dwarf_getcfi(m_dwarf.get());
 }

@@ -1,3 +1,4 @@
+#include "model/symbols/DebugInfo.h"
 #include "model/symbols/Demangler.h"
 #include "model/symbols/JitCode.h"
 #include "model/symbols/KernelSymbols.h"
@@ -80,6 +81,30 @@ private Q_SLOTS:
             damaged.insert(damaged.end(), junk.begin(), junk.end());
             RC_ASSERT(JitCode().readDump(damaged, 0) <= damaged.size());
         }));
+    }
+
+    void unitsThatAreReadOnSeveralThreadsSayTheSame()
+    {
+        const auto describe = [](bool readsAhead) {
+            const auto file = ElfFile::open(openRegularFile("/proc/self/exe"));
+            const AddressRange code = file->section(".text")->range;
+            std::vector<std::uint64_t> addresses;
+            for (std::uint64_t part = 0; part < 40; ++part)
+                addresses.push_back(code.start + (code.end - code.start) / 80 * part);
+            DebugInfo info(*file, nullptr);
+            if (readsAhead)
+                info.readUnitsOf(addresses);
+            std::string text;
+            for (const std::uint64_t address : addresses) {
+                for (const Scope& scope : info.scopesAt(address))
+                    text += fmt::format("{}:{}\n", info.qualifiedNameOf(scope.function), scope.position.line);
+            }
+            return text;
+        };
+        const std::string alone = describe(false);
+        if (alone.empty())
+            QSKIP("The tests were built without debug information");
+        QCOMPARE(describe(true), alone);
     }
 
     void kernelSymbolsThatAreHiddenNameNothing()

@@ -79,6 +79,15 @@ void useCommonConditions(std::string& text)
     }
 }
 
+bool mayLeadFar(std::uint8_t first, std::uint8_t next)
+{
+    // Without branches, which could not be guessed.
+    return (static_cast<int>((first & 0xfe) == 0xe8)
+            | static_cast<int>((first << 8 | (next & 0xf0)) == 0x0f80)
+            | static_cast<int>((first << 8 | (next & 0xcf)) == 0xff05))
+        != 0;
+}
+
 /// An instruction without its text.
 struct X86Outline {
     void fillIn(Instruction& instruction, ByteView bytes) const
@@ -234,7 +243,12 @@ std::vector<ExitOfCode> possibleExitsOf(Architecture architecture, ByteView code
             add(instruction.target.value_or(address), false);
         return exits;
     }
+    constexpr std::size_t shortReach = 128;
     for (std::size_t end = 2; end <= code.size(); ++end) {
+        // Away from the ends, only a jump or call with a long distance can leave.
+        for (;
+             end > shortReach && end + shortReach < code.size() && !mayLeadFar(code[end - 2], code[end - 1]);)
+            ++end;
         const std::uint8_t first = code[end - 2];
         const std::uint8_t next = code[end - 1];
         // The short jmp, jcc, loop and jrcxz.

@@ -37,14 +37,20 @@ const Mapping* AddressSpace::find(std::uint64_t address)
 
 const Rule* AddressSpace::ruleAt(std::uint64_t address, AddressKind kind)
 {
-    constexpr int bits = 9;
-    if (m_recentRules.empty()) [[unlikely]]
-        m_recentRules.resize(1 << bits);
+    // It grows with the code that a process runs, since most run little.
+    constexpr std::size_t fewest = 1 << 9;
+    constexpr std::size_t most = 1 << 13;
+    if (const std::size_t size = m_recentRules.size(); m_misses >= 16 * size && size < most) [[unlikely]] {
+        m_recentRules.assign(std::max(4 * size, fewest), {});
+        m_misses = 0;
+    }
     // The kinds of one address never share a place.
-    RecentRule& recent =
-        m_recentRules[(address * 0x9e3779b97f4a7c15 >> (64 - bits)) ^ static_cast<unsigned>(kind)];
-    if (recent.address != address || recent.rule == nullptr)
+    RecentRule& recent = m_recentRules[((address * 0x9e3779b97f4a7c15 >> 40) ^ static_cast<unsigned>(kind))
+                                       & (m_recentRules.size() - 1)];
+    if (recent.address != address || recent.rule == nullptr) {
         recent = {address, findRule(address, kind)};
+        ++m_misses;
+    }
     return recent.rule;
 }
 

@@ -51,6 +51,7 @@ private:
     std::vector<Mapping> m_mappings;
     std::size_t m_lastFound = 0;
     std::uint64_t m_version = 0;
+    std::size_t m_misses = 0;
     std::vector<RecentRule> m_recentRules; ///< By a hash. Emptied by each change of the mappings.
 };
 

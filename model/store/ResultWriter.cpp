@@ -9,6 +9,7 @@
 #include <sqlite3.h>
 #include <unistd.h>
 
+#include <future>
 #include <thread>
 
 namespace calor {
@@ -70,6 +71,32 @@ std::int64_t rowCount(const auto& rows)
     return static_cast<std::int64_t>(rows.size());
 }
 
+struct CodeChunk {
+    std::span<const CodeBlock> blocks;
+    Bytes data;
+};
+
+std::vector<CodeChunk> chunksOf(std::span<const CodeBlock> blocks)
+{
+    std::vector<CodeChunk> chunks;
+    for (; !blocks.empty(); blocks = blocks.subspan(chunks.back().blocks.size()))
+        chunks.push_back({blocks.first(blocksInAChunk(blocks))});
+    inParallel(chunks.size(), chunks.size() * chunkCodeSize / 64, [&](std::size_t first, std::size_t end) {
+        for (CodeChunk& chunk : std::span(chunks).subspan(first, end - first))
+            chunk.data = encodeCode(chunk.blocks);
+    });
+    return chunks;
+}
+
+void insertCode(Database& database, std::span<const CodeChunk> chunks)
+{
+    for (const CodeChunk& chunk : chunks)
+        database.prepare("INSERT INTO code_chunks VALUES (NULL, ?, ?)")
+            .bind(rowCount(chunk.blocks))
+            .bind(chunk.data)
+            .run();
+}
+
 } // namespace
 
 Result<> ResultWriter::prepare(const std::string& draftPath, const std::string& path, const Tables& first)
@@ -112,8 +139,15 @@ Result<Summary> ResultWriter::writeWhole(OutputFile file, Batch batch)
     Summary summary = CALOR_TRY(whileWriting(file.path(), [&] {
         // Without a log it needs no shared memory, which a network file system lacks.
         ResultWriter writer(file.draftPath(), "MEMORY");
+        // The sums need no code, and take about as long as compressing it.
+        const std::vector<CodeBlock> code = std::exchange(batch.code, {});
+        auto chunks = std::async(std::launch::async, chunksOf, std::span(code));
         writer.writeBatch(std::move(batch));
-        return writer.sumUp();
+        Summary sums = writer.sumUp();
+        writer.m_database.execute("BEGIN");
+        insertCode(writer.m_database, chunks.get());
+        writer.m_database.execute("COMMIT");
+        return sums;
     }));
     removeLogs(file.path());
     CALOR_TRY(file.keep());
@@ -153,7 +187,7 @@ void ResultWriter::writeBatch(Batch batch)
     forEachTimedTable([&]<class Row>(const char* table, std::vector<Row> Batch::* rows, auto encode, auto) {
         writeRows<Row>(table, batch.*rows, encode);
     });
-    writeCode(batch.code);
+    insertCode(m_database, chunksOf(batch.code));
     m_database.execute("COMMIT");
 }
 
@@ -208,23 +242,6 @@ void ResultWriter::writeRows(const char* table, std::span<const Row> rows,
         }
         statement.bind(rowCount(chunk.rows)).bind(encode(chunk.rows)).run();
     }
-}
-
-void ResultWriter::writeCode(std::span<const CodeBlock> blocks)
-{
-    std::vector<std::span<const CodeBlock>> parts;
-    for (; !blocks.empty(); blocks = blocks.subspan(parts.back().size()))
-        parts.push_back(blocks.first(blocksInAChunk(blocks)));
-    std::vector<Bytes> chunks(parts.size());
-    inParallel(parts.size(), parts.size() * chunkCodeSize / 64, [&](std::size_t first, std::size_t end) {
-        for (std::size_t part = first; part < end; ++part)
-            chunks[part] = encodeCode(parts[part]);
-    });
-    for (std::size_t part = 0; part < parts.size(); ++part)
-        m_database.prepare("INSERT INTO code_chunks VALUES (NULL, ?, ?)")
-            .bind(rowCount(parts[part]))
-            .bind(chunks[part])
-            .run();
 }
 
 Summary ResultWriter::sumUp()

@@ -59,7 +59,6 @@ private:
     void writeSamples(MetricId metric, const Samples& samples);
     template <class Row>
     void writeRows(const char* table, std::span<const Row> rows, Bytes (*encode)(std::span<const Row>));
-    void writeCode(std::span<const CodeBlock> blocks);
     /// Also writes the totals of the functions.
     Summary sumUp();
 

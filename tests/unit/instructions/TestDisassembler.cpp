@@ -1,6 +1,9 @@
 #include "model/instructions/Disassembler.h"
+#include "model/instructions/InstructionClass.h"
 #include "tests/support/Property.h"
 #include "tests/support/Registry.h"
+
+#include <random>
 
 namespace calor::test {
 
@@ -18,6 +21,31 @@ private Q_SLOTS:
         QCOMPARE(att[2].target, 0x100U);
         QCOMPARE(disassemble(Architecture::X86_64, code, 0x100, Syntax::Intel)[0].text,
                  "vaddpd zmm0 {k1}, zmm1, [rdi+0x40]");
+    }
+
+    /// Mutants of an instruction share its start, and so meet what was remembered of it.
+    void whatIsRememberedIsWhatDecodingGives()
+    {
+        std::mt19937 random(1); // NOLINT(cert-msc32-c, cert-msc51-cpp): the same bytes every time
+        Bytes code(16);
+        for (int turn = 0; turn < 200'000; ++turn) {
+            for (std::size_t byte = turn % 4 == 0 ? 0 : random() % 6; byte < code.size(); ++byte)
+                code[byte] = static_cast<std::uint8_t>(random());
+            const ByteView bytes = ByteView(code).first(turn % 8 == 0 ? 1 + random() % 6 : code.size());
+            const auto outlineOf = [&](Syntax syntax) {
+                const Instruction first = disassemble(Architecture::X86_64, bytes, 0x1000, syntax).front();
+                return std::tuple(first.bytes.size(), first.flow, first.target, first.isThroughSlot,
+                                  first.isFiller);
+            };
+            const auto classWith = [&](Detail detail) {
+                const InstructionClass type = classOfX86(bytes, detail);
+                return std::tuple(type.width, type.kind, type.extension, type.isWork, type.isSlow,
+                                  type.stores);
+            };
+            QVERIFY2(outlineOf(Syntax::None) == outlineOf(Syntax::Intel)
+                         && classWith(Detail::Plain) == classWith(Detail::WithSlot),
+                     toHex(bytes).c_str());
+        }
     }
 
     void armBranchesHaveTheirTargets()

@@ -31,6 +31,18 @@ class TestPictures : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    /// Its tree is large enough to be cut between threads, in the middle of a recursion.
+    void aGraphOfALargeTreeCountsEachSampleOnce()
+    {
+        std::string stack = "main";
+        for (int turn = 0; turn < 300'000; ++turn)
+            stack += ";a;b";
+        const auto profile = profileFromText(stack + " 3\nmain;b 1\n");
+        const Slice slice = Slice::of(profile, {});
+        QCOMPARE(edgesOf(*profile, callGraphOf(slice, {})).remove('!'), "a>b 3, b>a 3, main>a 3, main>b 1");
+        QCOMPARE(textOf(*profile, Key::Function, slice.functions), "b 4 4, main 0 4, a 0 3");
+    }
+
     void aSmallGraphKeepsWhereCostStaysOrParts()
     {
         const auto profile = profileFromText("start;main;pass;a;a 60\nstart;main;b;lib:x 40\n");

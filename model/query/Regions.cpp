@@ -16,12 +16,25 @@ IdVector<StringId, RegionTotal> sampledTotalsOf(const Slice& slice)
             costs[samples.regions[sample]] += filter.costOf(sample);
     });
     IdVector<StringId, RegionTotal> totals(slice.profile->strings.size());
-    IdVector<StringId, std::size_t> countedFor(totals.size());
-    for (std::size_t path = 1; path < paths.size(); ++path) {
+    for (std::size_t path = 1; path < paths.size(); ++path)
         totals[paths[path].name].self += costs[path];
-        for (std::size_t outer = path; outer != 0 && costs[path] > 0; outer = paths[outer].parent) {
-            if (std::exchange(countedFor[paths[outer].name], path) != path)
-                totals[paths[outer].name].total += costs[path];
+    std::vector<std::size_t> nextChild(paths.size());
+    std::vector<std::size_t> nextSibling(paths.size());
+    for (std::size_t path = paths.size(); path-- > 1;) {
+        costs[paths[path].parent] += costs[path];
+        nextSibling[path] = std::exchange(nextChild[paths[path].parent], path);
+    }
+    // Depth first, so that a region inside itself counts once.
+    IdVector<StringId, std::size_t> timesOpen(totals.size());
+    for (std::size_t path = 0; path < paths.size() && (path != 0 || nextChild[path] != 0);) {
+        if (const std::size_t child = nextChild[path]; child != 0) {
+            nextChild[path] = nextSibling[child];
+            if (timesOpen[paths[child].name]++ == 0)
+                totals[paths[child].name].total += costs[child];
+            path = child;
+        } else {
+            --timesOpen[paths[path].name];
+            path = paths[path].parent;
         }
     }
     return totals;

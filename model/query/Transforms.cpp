@@ -86,19 +86,36 @@ private:
         return static_cast<std::uint32_t>(m_paths.steps.size() - 1);
     }
 
-    [[nodiscard]] std::uint32_t beforeCycle(std::uint32_t parent, FunctionId function) const
+    [[nodiscard]] std::uint32_t beforeCycle(std::uint32_t parent, FunctionId function)
     {
-        for (std::uint32_t step = parent; step >= Paths::firstStep; step = m_paths.steps[step].parent) {
-            if (functionAt(step) == function)
-                return m_paths.steps[step].parent;
+        followPathTo(parent);
+        const std::uint32_t earlier = m_stepOnPath[function];
+        return earlier != Paths::rootStep ? m_paths.steps[earlier].parent : parent;
+    }
+
+    /// Visits only the steps in which this path and the last one differ.
+    void followPathTo(std::uint32_t end)
+    {
+        m_stepOnPath.resize(m_profile.functions.size());
+        std::uint32_t shared = end;
+        for (std::uint32_t left = std::exchange(m_pathEnd, end);
+             left != shared && std::max(left, shared) >= Paths::firstStep;) {
+            if (left > shared)
+                m_stepOnPath[functionAt(std::exchange(left, m_paths.steps[left].parent))] = Paths::rootStep;
+            else
+                shared = m_paths.steps[shared].parent;
         }
-        return parent;
+        for (std::uint32_t step = end; step != shared; step = m_paths.steps[step].parent)
+            m_stepOnPath[functionAt(step)] = step;
     }
 
     const Profile& m_profile;
     Paths& m_paths;
     Transform m_transform;
     std::vector<char> m_marks; ///< Whether each site is of what the transform names.
+    std::uint32_t m_pathEnd = Paths::rootStep;
+    IdVector<FunctionId, std::uint32_t>
+        m_stepOnPath; ///< The root for one that is not on the path to that end.
 };
 
 } // namespace

@@ -11,6 +11,13 @@ class TestCallTree : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void onlyAStacksOwnCallersMakeACycle()
+    {
+        const auto profile = profileFromText("main;a;b 1\nmain;b;a 2\nmain;a;b;c;a;b 4\nother;c;main 8\n");
+        QCOMPARE(foldedOf(Slice::of(profile, {.transforms = {{Transform::Kind::CollapseRecursion}}})),
+                 "main;a;b 5\nmain;b;a 2\nother;c;main 8");
+    }
+
     void recursionIsCountedOnce()
     {
         const auto profile = profileFromText("main;walk;walk;leaf 3\n"

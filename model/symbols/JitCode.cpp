@@ -62,7 +62,7 @@ std::size_t JitCode::readDump(ByteView bytes, Nanoseconds written)
         const ByteView record = reader.take(size - headerSize);
         if (reader.failed())
             return m_dump == Dump::Foreign ? bytes.size() : used;
-        const bool isOurClock = m_dump == Dump::Monotonic && time <= written + second;
+        const bool isOurClock = m_dump == Dump::Monotonic && (written == 0 || time <= written + second);
         readDumpRecord(type, ByteReader(record), isOurClock ? time : written);
         used += size;
     }

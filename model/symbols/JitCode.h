@@ -22,7 +22,8 @@ using SharedJitFunction = std::shared_ptr<const JitFunction>;
 class JitCode {
 public:
     /// Both take a growing file from where they left it, and return how much they used: it may end
-    /// mid-record. A perf map has no times, so the caller says when the text was written.
+    /// mid-record. A perf map has no times, so the caller says when the text was written, or 0 if that
+    /// is unknown.
     std::size_t readPerfMap(std::string_view text, Nanoseconds written);
     std::size_t readDump(ByteView bytes, Nanoseconds written);
 

@@ -58,6 +58,19 @@ private Q_SLOTS:
         }
     }
 
+    void anImportedJitdumpKeepsItsTimes()
+    {
+        Bytes dump;
+        appendValue(dump, std::array<std::uint32_t, 10>{0x4a695444, 1, 40});
+        for (const std::uint64_t name : {'a', 'b'})
+            appendValue(dump,
+                        std::array<std::uint64_t, 8>{std::uint64_t{64} << 32, name * second, 0, 0x1000,
+                                                     0x1000, 6, 0, name});
+        JitCode code;
+        code.readDump(dump, 0);
+        QCOMPARE(code.at(0x1005, 'a' * second)->name + code.at(0x1005, 'b' * second)->name, "ab");
+    }
+
     void aJitdumpReadsTheSameInAnyPieces()
     {
         Bytes dump;

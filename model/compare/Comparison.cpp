@@ -89,6 +89,9 @@ SharedComparison Comparison::of(SharedPairing pairing, const Sides<Selection>& s
         const std::size_t groupCount = sums[side].groups.size();
         jointness.resolution[side] = comparison->sides[side].resolution;
         jointness.variancePerCost[side] = sums[side].variancePerCost;
+        // A stack's remainder goes on to the next group, so that its parts add up to its rounded mean.
+        const auto divisor = static_cast<Cost>(runCount);
+        std::vector<Cost> remainders(sums[side].groups.front().size(), divisor / 2);
         for (std::size_t group = 0; group < groupCount; ++group) {
             const ThreadId thread =
                 joint->threads.emplace_back(Thread{idAt<ThreadId>(joint->threads.size())}).id;
@@ -97,9 +100,11 @@ SharedComparison Comparison::of(SharedPairing pairing, const Sides<Selection>& s
                 {side, static_cast<double>(runsInGroup) / static_cast<double>(runCount)});
             const IdVector<StackId, Cost>& costs = sums[side].groups[group];
             for (std::size_t stack = 0; stack < costs.size(); ++stack) {
-                if (costs[stack] > 0)
-                    samples.add(0, pairing->jointStackOf(side, idAt<StackId>(stack)), thread, {},
-                                costs[stack] / static_cast<Cost>(runCount));
+                if (costs[stack] <= 0)
+                    continue;
+                const Cost cost = costs[stack] + remainders[stack];
+                remainders[stack] = cost % divisor;
+                samples.add(0, pairing->jointStackOf(side, idAt<StackId>(stack)), thread, {}, cost / divisor);
             }
         }
     }

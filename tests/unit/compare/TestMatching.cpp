@@ -95,6 +95,31 @@ private Q_SLOTS:
                  "f 3 3, main 1 1");
     }
 
+    void aCountBelowTheNumberOfRunsStaysInTheJointTree()
+    {
+        Batch batch = batchFromText("main 1");
+        Tables& tables = batch.tables;
+        tables.runs[0].end = second;
+        for (std::size_t run = 1; run < 3; ++run) {
+            tables.runs.emplace_back(Run(tables.runs[0])).id = idAt<RunId>(run);
+            Process process = tables.processes[0];
+            process.id = idAt<ProcessId>(tables.processes.size());
+            process.run = idAt<RunId>(run);
+            tables.processes.push_back(process);
+            Thread thread = tables.threads[0];
+            thread.id = idAt<ThreadId>(tables.threads.size());
+            thread.process = process.id;
+            tables.threads.push_back(thread);
+            Samples& samples = batch.samples[0];
+            samples.add(samples.times[0], samples.stacks[0], thread.id, {}, 1);
+        }
+        const Samples joint = compare(batch, batch)->joint->samples.front();
+        Cost ofBothSides = 0;
+        for (std::size_t sample = 0; sample < joint.size(); ++sample)
+            ofBothSides += joint.cost(sample);
+        QCOMPARE(ofBothSides, 2);
+    }
+
     void namesakesInTwoModulesStayApart()
     {
         QCOMPARE(tableOf(batchFromText("main;a:init 1\nmain;b:init 9"),

@@ -192,6 +192,11 @@ private:
 
     void byInstruction(Key key)
     {
+        m_laterLoops.resize(m_pairing.joint.functions.size());
+        for (const Loop& loop : CodeMap::of(*m_pairing.sides[After]).loops) {
+            if (loop.source)
+                m_laterLoops[m_pairing.matching.pairOfFunction[After][loop.function]].push_back(&loop);
+        }
         LineMover mover(m_pairing);
         for (const Side side : bothSides) {
             const Profile& profile = *m_pairing.sides[side];
@@ -222,16 +227,14 @@ private:
         const auto last = moved(loop.lastLine);
         const std::int64_t length = loop.lastLine - loop.firstLine;
         const std::int64_t first = moved(loop.firstLine).value_or(last.value_or(loop.lastLine) - length);
-        const auto& pairs = m_pairing.matching.pairOfFunction;
         const Loop* found = nullptr;
         std::int64_t nearest = 2 * length + 3;
-        for (const Loop& later : CodeMap::of(*m_pairing.sides[After]).loops) {
-            const std::int64_t distance =
-                std::abs(later.firstLine - first) + std::abs(later.lastLine - last.value_or(first + length));
-            if (later.source && pairs[After][later.function] == pairs[Before][loop.function]
-                && distance < nearest) {
+        for (const Loop* later : m_laterLoops[m_pairing.matching.pairOfFunction[Before][loop.function]]) {
+            const std::int64_t distance = std::abs(later->firstLine - first)
+                + std::abs(later->lastLine - last.value_or(first + length));
+            if (distance < nearest) {
                 nearest = distance;
-                found = &later;
+                found = later;
             }
         }
         return found;
@@ -322,6 +325,7 @@ private:
     const Pairing& m_pairing;
     const Paths& m_joint;
     RowKeys m_keys;
+    IdVector<FunctionId, std::vector<const Loop*>> m_laterLoops; ///< Those with lines, by joint function.
     absl::flat_hash_map<std::string, std::uint32_t> m_rowOfName;
 };
 

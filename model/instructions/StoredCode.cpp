@@ -47,7 +47,7 @@ StoredCode::StoredCode(const Profile& result)
             m_ofModule[module].push_back(code);
         for (const CodeLabel& label : code->labels) {
             const std::string_view name = std::string_view(label.name).substr(0, label.name.rfind('@'));
-            m_labels[{module, label.address}] = name;
+            m_labels.try_emplace({module, label.address}, name);
             if (isDeadEnd(name))
                 m_deadEnds.emplace(module, label.address);
         }

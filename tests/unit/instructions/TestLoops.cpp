@@ -1,4 +1,5 @@
 #include "model/findings/Findings.h"
+#include "model/instructions/StoredCode.h"
 #include "model/pipeline/CpuModels.h"
 #include "model/query/Mix.h"
 #include "tests/support/Property.h"
@@ -56,6 +57,15 @@ class TestLoops : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void theLaterOfTwoLabelsWins()
+    {
+        Batch batch = batchFromText("main 1");
+        batch.code = {{.address = 16, .bytes = {0xc3}, .labels = {{64, "early"}}},
+                      {.address = 32, .bytes = {0xc3}, .labels = {{64, "late"}}}};
+        const SharedProfile profile = Profile::from(std::move(batch)).value();
+        QCOMPARE(StoredCode(*profile).labelAt(profile->functions[0].module, 64), "late");
+    }
+
     void loopsNest()
     {
         QCOMPARE(loopsOf({{1}, {2}, {2, 3}, {1, 4}, {4, 5}, {}}), "1:123 2:2 4:4");

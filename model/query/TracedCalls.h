@@ -28,7 +28,7 @@ void forEachSelected(const Profile& profile, const Selection& selection, const s
     for (const Row& row : rows) {
         const Nanoseconds inside =
             std::min(row.start + row.length, time.end) - std::max(row.start, time.start);
-        if (inside < 0 || !filter.allows(row.thread))
+        if (inside < 0 || (inside == 0 && row.length > 0) || !filter.allows(row.thread))
             continue;
         if constexpr (requires { row.isSum; })
             visit(row, RowShare{inside, row.length, row.isSum});

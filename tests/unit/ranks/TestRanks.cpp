@@ -63,6 +63,20 @@ private Q_SLOTS:
         }));
     }
 
+    void aCallThatOnlyTouchesARangeIsOutsideIt()
+    {
+        const SharedProfile profile = profileFromText("main 1");
+        std::vector<MpiCall> calls(3);
+        for (Nanoseconds start = 0; MpiCall & call : calls) {
+            call.start = std::exchange(start, start + 10);
+            call.length = 10;
+        }
+        int count = 0;
+        forEachSelected(*profile, {.time = TimeRange{10, 20}}, calls,
+                        [&](const MpiCall&, const RowShare&) { ++count; });
+        QCOMPARE(count, 1);
+    }
+
     void theTracersTableAgreesWithAMap()
     {
         // It is never freed, as in the tracer.

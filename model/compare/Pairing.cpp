@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include <thread>
+#include <future>
 
 namespace calor {
 namespace {
@@ -121,8 +121,9 @@ void addSteps(Pairing& pairing, Side side, Paths& joint)
 
 void onBothSides(const std::function<void(Side)>& work)
 {
-    const std::jthread other(work, Before);
+    std::future<void> other = std::async(std::launch::async, work, Before);
     work(After);
+    other.get();
 }
 
 Result<SharedPairing> Pairing::of(Sides<SharedProfile> sides, For use)

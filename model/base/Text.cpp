@@ -101,8 +101,11 @@ std::string shortenName(std::string_view name, std::size_t limit)
         shorter.replace(0, scope + 2, ellipsis);
     if (shorter.size() <= limit)
         return shorter;
-    const std::size_t head = characterStart(shorter, limit / 3);
-    const std::size_t tail = characterStart(shorter, shorter.size() - (limit - limit / 3) + 1);
+    const std::size_t room = limit - std::min(limit, std::string_view(ellipsis).size());
+    const std::size_t head = characterStart(shorter, std::min(limit / 3, room));
+    std::size_t tail = shorter.size() - (room - head);
+    while (characterStart(shorter, tail) != tail)
+        ++tail;
     return shorter.replace(head, tail - head, ellipsis);
 }
 

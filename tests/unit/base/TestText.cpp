@@ -41,7 +41,7 @@ private Q_SLOTS:
     {
         QVERIFY(holds([](const std::string& name) {
             const auto limit = *rc::gen::inRange<std::size_t>(8, 60);
-            RC_ASSERT(shortenName(name, limit).size() <= limit + 4);
+            RC_ASSERT(shortenName(name, limit).size() <= limit);
         }));
     }
 

@@ -79,7 +79,7 @@ void Merger::translateId(Part& part, Value& value)
 template <class Row>
 std::optional<std::string> Merger::identityOf(const Row& row) const
 {
-    if constexpr (Is<Row, Host> || Is<Row, Metric> || Is<Row, Event> || Is<Row, Routine>)
+    if constexpr (Is<Row, Host> || Is<Row, Event> || Is<Row, Routine>)
         return row.name;
     else if constexpr (Is<Row, String> || Is<Row, Note>)
         return row.text;
@@ -130,6 +130,8 @@ void Merger::translateRows(Part& part, Table<Row>& rows)
         bool isNews = true;
         if (own == ids.size()) {
             std::optional<std::string> identity = identityOf(row);
+            if constexpr (Is<Row, Metric>)
+                identity = joined(row.name, part.metricsOfName[row.name]++);
             ids.push_back(identity ? known.ids.try_emplace(std::move(*identity), known.count).first->second
                                    : known.count);
             isNews = ids.back() == known.count;

@@ -22,6 +22,8 @@ public:
         IdVector<StackId, StackId> stacks{StackId::Root, StackId::Cut};
         Table<Run> runs;
         Table<Statistic> statistics;
+        std::map<std::string, std::uint32_t>
+            metricsOfName; ///< Namesakes match those of other parts in order.
     };
 
     /// It stays where it is.

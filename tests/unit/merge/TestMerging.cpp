@@ -82,6 +82,16 @@ private Q_SLOTS:
         QCOMPARE(foldedOf(Slice::of(Profile::from(all).value(), {})), "main;work 2");
     }
 
+    void twoMetricsOfOneNameStayApart()
+    {
+        Batch batch = batchFromText("main 2\n");
+        batch.tables.metrics = {{idAt<MetricId>(0), "cycles"}, {idAt<MetricId>(1), "cycles"}};
+        batch.samples = {batch.samples[0], batchFromText("main 3\n").samples[0]};
+        Merger merger;
+        QCOMPARE(merger.translate(merger.addPart(0), batch).value().tables.metrics.size(), 2U);
+        QVERIFY(merger.translate(merger.addPart(0), batch).value().samples == batch.samples);
+    }
+
     void anIdOutOfRangeIsRefused()
     {
         Batch batch = batchFromText("main 1\n");

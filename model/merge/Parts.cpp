@@ -8,17 +8,26 @@
 #include "model/store/ResultWriter.h"
 #include "model/trace/Consistency.h"
 
+#include <unistd.h>
+
 namespace calor {
 
 namespace {
 
+bool isResultFile(const std::string& path)
+{
+    constexpr std::string_view magic = "SQLite format 3";
+    std::string start(magic.size(), '\0');
+    return read(openRegularFile(path).get(), start.data(), start.size()) > 0 && start == magic;
+}
+
 Result<Batch> readPart(const std::string& path)
 {
+    if (isResultFile(path))
+        return readStored(path);
     const std::optional<std::string> content = readFile(path);
     if (!content)
         return fail("Cannot read {}: {}.", path, errorText());
-    if (content->starts_with("SQLite format 3"))
-        return readStored(path);
     Batch all;
     for (ByteView rest = bytesOf(*content);;) {
         Result<std::optional<Batch>> next = takeBatch(rest);
@@ -33,6 +42,18 @@ Result<Batch> readPart(const std::string& path)
     return all;
 }
 
+/// A node's part has text too, but only to bring it to the user's cache.
+void notePackedTexts(const std::string& path, const Batch& batch,
+                     std::map<std::string, std::string>& textOfHash)
+{
+    if (!isResultFile(path))
+        return;
+    for (const Source& source : batch.tables.sources) {
+        if (!source.text.empty() && !source.hash.empty())
+            textOfHash.try_emplace(source.hash, source.text);
+    }
+}
+
 /// By their wall clocks.
 Result<Batch> joinParts(std::span<const std::string> paths)
 {
@@ -42,6 +63,7 @@ Result<Batch> joinParts(std::span<const std::string> paths)
     Merger merger;
     Batch all;
     std::optional<std::int64_t> epoch;
+    std::map<std::string, std::string> packedTexts;
     for (std::size_t first = 0; first < paths.size(); first += atATime) {
         std::vector<Result<Batch>> parts(std::min(atATime, paths.size() - first));
         inParallel(parts.size(), parts.size() * effortOfAPart, [&](std::size_t part, std::size_t end) {
@@ -52,6 +74,7 @@ Result<Batch> joinParts(std::span<const std::string> paths)
             Batch batch = CALOR_TRY(std::move(parts[part]));
             if (batch.tables.runs.empty())
                 continue;
+            notePackedTexts(paths[first + part], batch, packedTexts);
             const std::int64_t own =
                 std::clamp<std::int64_t>(batch.tables.runs.front().epoch, 0, std::int64_t{1} << 56);
             epoch = epoch.value_or(own);
@@ -68,6 +91,8 @@ Result<Batch> joinParts(std::span<const std::string> paths)
     if (!epoch)
         return fail("The parts are empty: the job ended before anything was recorded.");
     all.settleRows();
+    for (Source& source : all.tables.sources)
+        source.text = packedTexts[source.hash];
     return all;
 }
 

@@ -1,10 +1,15 @@
 #include "model/merge/ClockAlignment.h"
 #include "model/merge/Merger.h"
+#include "model/merge/Parts.h"
 #include "model/store/BatchStream.h"
+#include "model/store/ResultReader.h"
+#include "model/store/ResultWriter.h"
 #include "tests/support/Property.h"
 #include "tests/support/RandomJob.h"
 #include "tests/support/Registry.h"
 #include "tests/support/TextProfile.h"
+
+#include <QTemporaryDir>
 
 namespace calor::test {
 
@@ -90,6 +95,20 @@ private Q_SLOTS:
         Merger merger;
         QCOMPARE(merger.translate(merger.addPart(0), batch).value().tables.metrics.size(), 2U);
         QVERIFY(merger.translate(merger.addPart(0), batch).value().samples == batch.samples);
+    }
+
+    void packedTextStaysPacked()
+    {
+        const QTemporaryDir folder;
+        const std::array packed{folder.filePath("packed.calor").toStdString()};
+        const std::string merged = folder.filePath("merged.calor").toStdString();
+        Batch batch = batchFromText("main 1\n");
+        Table<Source>& sources = batch.tables.sources;
+        sources.push_back(
+            {.id = idAt<SourceId>(sources.size()), .path = "a.c", .hash = "aa", .text = "int a;"});
+        QVERIFY(ResultWriter::writeWhole(OutputFile::createDraft(packed[0]).value(), batch));
+        QVERIFY(mergeFiles(packed, OutputFile::createDraft(merged).value()));
+        QCOMPARE(readStored(merged).value().tables.sources.back().text, "int a;");
     }
 
     void anIdOutOfRangeIsRefused()

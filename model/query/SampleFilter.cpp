@@ -52,9 +52,11 @@ SampleFilter::SampleFilter(const Profile& profile, const Selection& selection)
         m_regions.push_back(static_cast<char>(
             !m_regions.empty() && (path.name == selection.region || m_regions[path.parent] != 0)));
     const auto hosts = maskOf(selection.hosts, profile.hosts.size());
+    std::vector<std::int32_t> ranks = selection.ranks;
+    std::ranges::sort(ranks);
     for (const Thread& thread : profile.threads) {
         const Process& process = profile.processes[thread.process];
-        const bool isChosenRank = process.rank && std::ranges::count(selection.ranks, *process.rank) > 0;
+        const bool isChosenRank = process.rank && std::ranges::binary_search(ranks, *process.rank);
         if (hosts[process.host] == 0 || !(selection.ranks.empty() || isChosenRank))
             m_threads[thread.id] = 0;
     }

@@ -33,8 +33,7 @@ Descriptor blockedStackOf(TaskId task)
     bytes.resize(sizeof registers + largestStackCopy);
     const iovec ours{&bytes[sizeof registers], largestStackCopy};
     // NOLINTNEXTLINE(performance-no-int-to-ptr): an address in another process
-    const iovec theirs{reinterpret_cast<void*>(registers[0]),
-                       largestStackCopy}; // NOLINT(performance-no-int-to-ptr)
+    const iovec theirs{reinterpret_cast<void*>(registers[0]), largestStackCopy};
     bytes.resize(sizeof registers
                  + std::max<ssize_t>(process_vm_readv(task.tid, &ours, 1, &theirs, 1, 0), 0));
     Descriptor copy(memfd_create("calor-stack", MFD_CLOEXEC));

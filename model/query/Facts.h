@@ -16,10 +16,10 @@ struct Fact {
 /// `through the collector`
 [[nodiscard]] std::string_view describe(Method method);
 
-/// What was run, where and for how long, for a person to read.
 /// For a result of several hosts.
 [[nodiscard]] std::string describeClocks(const Tables& tables);
 
+/// What was run, where and for how long, for a person to read.
 [[nodiscard]] std::vector<Fact> factsOf(const Profile& profile, const Overview& overview);
 
 } // namespace calor

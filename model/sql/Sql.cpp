@@ -37,11 +37,16 @@ FigureTable::Cell cellOfColumn(sqlite3_stmt* statement, int column)
     return type == SQLITE_BLOB ? toHex(bytes) : std::string(textOf(bytes));
 }
 
+tl::unexpected<Error> refuseWriting()
+{
+    return fail("A query can only read. For a copy to change, use `calor export --format sqlite`.");
+}
+
 tl::unexpected<Error> failureOfQuery(sqlite3* database)
 {
     if (sqlite3_errcode(database) == SQLITE_AUTH
         || std::string_view(sqlite3_errmsg(database)).ends_with("may not be modified"))
-        return fail("A query can only read. For a copy to change, use `calor export --format sqlite`.");
+        return refuseWriting();
     const std::string_view message = sqlite3_errmsg(database);
     return fail("The query failed: {}.{}", message,
                 message.starts_with("no such ") ? " `calor sql --help` lists the tables and their columns."
@@ -61,7 +66,7 @@ Result<> answer(sqlite3* database, const std::string& query, const SqlReader& re
     if (!statement || !isAlone)
         return fail("Give one statement, such as: SELECT count(*) FROM samples");
     if (sqlite3_stmt_readonly(statement.get()) == 0)
-        return fail("A query can only read. For a copy to change, use `calor export --format sqlite`.");
+        return refuseWriting();
 
     std::vector<FigureTable::Cell> cells(sqlite3_column_count(statement.get()));
     std::vector<std::string> names;

@@ -21,7 +21,7 @@ enum class Subject : std::uint32_t { // NOLINT(performance-enum-size): a message
     Operation,
     Mark,
     Problem
-}; // NOLINT(performance-enum-size)
+};
 
 struct Header {
     Subject subject{};

@@ -58,8 +58,12 @@ Descriptor createSharedMemory(const char* name, std::size_t size)
     // Past the limit on the size of files, which holds for memory too, there would be a signal.
     rlimit limit{};
     getrlimit(RLIMIT_FSIZE, &limit);
+    if (limit.rlim_cur < size) {
+        errno = EFBIG;
+        return {};
+    }
     Descriptor memory(memfd_create(name, MFD_CLOEXEC | MFD_ALLOW_SEALING));
-    if (limit.rlim_cur < size || ftruncate(memory.get(), static_cast<off_t>(size)) != 0)
+    if (!memory || ftruncate(memory.get(), static_cast<off_t>(size)) != 0)
         return {};
     fcntl(memory.get(), F_ADD_SEALS, F_SEAL_SHRINK);
     return memory;

@@ -21,7 +21,7 @@ inline constexpr std::array preloadVariables{
 /// It comes after the user's own.
 void addPreload(std::vector<std::string>& environment, const std::string& library);
 
-/// Zeros, which take no room until they are written. Empty where there can be none.
+/// Zeros, which take no room until they are written. Empty, with errno set, where there can be none.
 [[nodiscard]] Descriptor createSharedMemory(const char* name, std::size_t size);
 /// The setting by which another process finds it.
 [[nodiscard]] std::string variableFor(std::string_view name, const Descriptor& memory);

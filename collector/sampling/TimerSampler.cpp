@@ -33,10 +33,8 @@ Result<std::unique_ptr<TimerSampler>> TimerSampler::open(std::int64_t rate)
     const auto slotCount = std::clamp<std::uint32_t>(
         32 * static_cast<std::uint32_t>(sysconf(_SC_NPROCESSORS_ONLN)), 512, Mailbox::mostSlots);
     const std::size_t size = mailboxSize(slotCount);
-    Descriptor file(memfd_create(timer::mailboxName, MFD_CLOEXEC));
-    void* memory = file && ftruncate(file.get(), static_cast<off_t>(size)) == 0
-        ? mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), 0)
-        : MAP_FAILED;
+    Descriptor file = createSharedMemory(timer::mailboxName, size);
+    void* memory = file ? mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), 0) : MAP_FAILED;
     if (memory == MAP_FAILED)
         return fail("Cannot make memory for the timer sampler: {}.", errorText());
     timespec tick{};

@@ -57,6 +57,8 @@ public:
                                                    : Counting::Threads::AsOpened));
         if (pool)
             followRegions(std::move(pool));
+        if (m_target)
+            CALOR_TRY(checkNotInterrupted(m_supervise({Stage::Starting, m_run.method})));
         CALOR_TRY(beginRun());
         if (file)
             CALOR_TRY(m_output.keep(*file));

@@ -4,6 +4,7 @@
 #include "app/workflows/RemoteRecording.h"
 #include "collector/recorder/LoadWatches.h"
 
+#include <csignal>
 #include <thread>
 
 namespace calor {
@@ -23,6 +24,16 @@ public:
         , m_isPaused(request.startsPaused || request.delay > 0)
         , m_isDelayed(request.delay > 0)
     {
+    }
+
+    Result<> releaseTarget()
+    {
+        if (!m_target)
+            return {};
+        const Steering steering = m_supervise(m_progress);
+        CALOR_TRY(checkNotInterrupted(steering));
+        followPauses(steering);
+        return m_target->release();
     }
 
     Recording run()
@@ -49,11 +60,16 @@ private:
         m_wasInterrupted = m_wasInterrupted || steering.signalForTarget != 0;
         if (steering.signalForTarget != 0 && m_target)
             m_target->send(steering.signalForTarget);
+        followPauses(steering);
+        return steering;
+    }
+
+    void followPauses(const Steering& steering)
+    {
         if (steering.pauses || (m_isDelayed && m_progress.elapsed >= m_request.delay)) {
             m_isPaused = steering.pauses.value_or(false);
             m_isDelayed = false;
         }
-        return steering;
     }
 
     /// Gives the stage that a target which runs on is then in.
@@ -128,36 +144,46 @@ private:
     bool m_hasEmptyRun = false; ///< The last one could not be started.
 };
 
-Result<StartedCapture> startRunning(const RecordRequest& request, Capture::Setup destination,
-                                    const Supervisor& supervise)
+Result<StartedCapture> startHeld(const RecordRequest& request, Capture::Setup destination,
+                                 const Supervisor& supervise)
 {
-    StartedCapture started = CALOR_TRY(startCapture(
-        request, std::move(destination), [&] { return !supervise({Stage::Authorising}).wantsEnd; }));
-    if (started.target)
-        CALOR_TRY(started.target->release());
-    return started;
+    return startCapture(request, std::move(destination),
+                        [&] { return !supervise({Stage::Authorising}).wantsEnd; });
 }
 
 } // namespace
+
+Result<> checkNotInterrupted(const Steering& steering)
+{
+    const int signal = steering.signalForTarget != 0 ? steering.signalForTarget : steering.signalFromTerminal;
+    if (signal == 0 && !steering.wantsEnd)
+        return {};
+    return tl::unexpected(
+        Error{"Stopped before the program was started.", 128 + (signal != 0 ? signal : SIGINT)});
+}
 
 Result<Recording> record(const RecordRequest& request, OutputFile output, const Supervisor& supervise)
 {
     if (!request.hosts.empty())
         return recordOnHosts(request, std::move(output), supervise);
     Capture::Setup destination{output.draftPath(), output.path()};
-    StartedCapture started = CALOR_TRY(startRunning(request, std::move(destination), supervise));
+    StartedCapture started = CALOR_TRY(startHeld(request, std::move(destination), supervise));
+    Supervision supervision(request, started, supervise);
+    CALOR_TRY(supervision.releaseTarget());
     CALOR_TRY(output.keep());
     started.capture->openResult();
-    return Supervision(request, started, supervise).run();
+    return supervision.run();
 }
 
 Result<Recording> recordToStream(const RecordRequest& request, Descriptor stream, const Supervisor& supervise)
 {
     Capture::Setup destination{.path = "to the link",
                                .stream = std::make_shared<Descriptor>(std::move(stream))};
-    StartedCapture started = CALOR_TRY(startRunning(request, std::move(destination), supervise));
+    StartedCapture started = CALOR_TRY(startHeld(request, std::move(destination), supervise));
+    Supervision supervision(request, started, supervise);
+    CALOR_TRY(supervision.releaseTarget());
     started.capture->openResult();
-    return Supervision(request, started, supervise).run();
+    return supervision.run();
 }
 
 } // namespace calor

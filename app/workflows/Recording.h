@@ -64,6 +64,9 @@ struct Steering {
     int signalFromTerminal = 0; ///< It has reached a target that shares the terminal.
 };
 
+/// To be asked before a held program is released: no signal can reach it until then.
+[[nodiscard]] Result<> checkNotInterrupted(const Steering& steering);
+
 /// Is called about every 10 ms on the recording thread, and must not block.
 using Supervisor = std::function<Steering(const RecordProgress&)>;
 

@@ -69,17 +69,18 @@ public:
 
     Result<Counted> run()
     {
+        bool couldNotStart = false;
         for (int runs = 1;; ++runs) {
             const bool wasInterrupted = countRun();
             if (!m_target || !m_target->hasMoreRuns())
                 break;
             m_run.id = idAt<RunId>(runs);
-            const Result<> next = m_target->ending()->code == 0 && !wasInterrupted
-                ? beginRun()
-                : fail("This run did not succeed, or was interrupted.");
+            const bool goesOn = m_target->ending()->code == 0 && !wasInterrupted;
+            const Result<> next = goesOn ? beginRun() : fail("This run did not succeed, or was interrupted.");
             if (!next) {
                 m_notes.push_back(
                     fmt::format("Only {} of {} runs were made. {}", runs, m_what.runs, next.error().message));
+                couldNotStart = goesOn;
                 m_target->giveUpRuns();
                 break;
             }
@@ -90,7 +91,8 @@ public:
             std::ignore = steer(Stage::Over);
             m_watch->wait(second);
         }
-        return Counted{m_target ? *m_target->ending() : Ending(), CALOR_TRY(m_output.totals()),
+        const Ending ending = m_target ? *m_target->ending() : Ending();
+        return Counted{couldNotStart ? Ending{.code = 127} : ending, CALOR_TRY(m_output.totals()),
                        path.value_or(""), path.map([](const std::string&) {})};
     }
 

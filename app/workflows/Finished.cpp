@@ -3,6 +3,8 @@
 #include "model/store/ResultReader.h"
 #include "model/store/ResultWriter.h"
 
+#include <unistd.h>
+
 namespace calor {
 
 Result<SharedProfile> readFinished(const std::string& path)
@@ -11,7 +13,13 @@ Result<SharedProfile> readFinished(const std::string& path)
         return fail("{} is not a Calor result. If it is another tool's, make one of it with `calor import`.",
                     path);
     SharedProfile profile = CALOR_TRY(readSummary(path)).leaves;
-    if (!profile->isFinished() && !CALOR_TRY(ResultWriter::reopen(path))->leaveWalMode())
+    if (profile->isFinished())
+        return profile;
+    if (access(path.c_str(), W_OK) != 0 || access(folderOf(path).c_str(), W_OK) != 0)
+        return fail("{} is unfinished, and it or its folder is read-only. Copy it elsewhere, with its -wal "
+                    "file if it has one, and use the copy.",
+                    path);
+    if (!CALOR_TRY(ResultWriter::reopen(path))->leaveWalMode())
         return fail("{} is still being recorded. Try again when that has ended.", path);
     return profile;
 }

@@ -25,6 +25,15 @@ void addChoice(CLI::App& command, const char* name, Enum& value, const std::vect
         ->default_str(words.front());
 }
 
+/// CLI11's own range lets `nan` pass.
+inline CLI::Validator numberBetween(double least, double most)
+{
+    const auto refuseNan = [](const std::string& word) {
+        return std::isnan(std::strtod(word.c_str(), nullptr)) ? word + " is not a number" : "";
+    };
+    return (CLI::Validator(refuseNan, "") & CLI::Range(least, most)).description("");
+}
+
 inline void addFile(CLI::App& command, std::string& file)
 {
     command.add_option("FILE", file, "A result, or a file that `calor import` takes")->required();

@@ -14,7 +14,7 @@ CLI::Option* addSeconds(CLI::App& command, const char* name, auto& time, const c
         .add_option_function<double>(
             name, [&time](double seconds) { time = std::llround(seconds * second); }, help)
         ->type_name("S")
-        ->check(CLI::Range(shortest, longest).description(""));
+        ->check(numberBetween(shortest, longest));
 }
 
 /// What to observe, and which events.

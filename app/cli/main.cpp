@@ -107,7 +107,7 @@ void addCompareOptions(CLI::App& compare, CompareOptions& options)
                     "Exit with 3 if a function, or all together, is really slower by more than this part "
                     "of the whole")
         ->type_name("PERCENT")
-        ->check(CLI::Range(0.0, 1e9).description(""));
+        ->check(numberBetween(0, 1e9));
     addSelection(compare, options.selection);
     for (const auto& [side, name] : {std::pair(Before, "before"), {After, "after"}}) {
         compare.add_option(fmt::format("--{}-from", name), options.from[side], "--from for that side alone")

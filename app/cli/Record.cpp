@@ -96,7 +96,9 @@ Result<int> runRecord(const RecordOptions& options)
 
 Result<int> runMerge(const MergeOptions& options)
 {
-    const Merged merged = CALOR_TRY(mergeResults(options.inputs, options.output, overwriteIf(options.force)));
+    std::optional<RemovedIfInterrupted> draft;
+    const Merged merged = CALOR_TRY(mergeResults(options.inputs, options.output, overwriteIf(options.force),
+                                                 [&](const std::string& path) { draft.emplace(path); }));
     say(closingWords(merged.summary, merged.path));
     return 0;
 }

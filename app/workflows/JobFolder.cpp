@@ -178,7 +178,7 @@ Result<Summary> JobFolder::recover(const std::string& output)
 }
 
 Result<Merged> mergeResults(const std::vector<std::string>& inputs, const std::string& output,
-                            Overwrite overwrite)
+                            Overwrite overwrite, const std::function<void(const std::string&)>& onDraft)
 {
     std::string first = inputs.front();
     while (first.size() > 1 && first.ends_with('/'))
@@ -192,7 +192,8 @@ Result<Merged> mergeResults(const std::vector<std::string>& inputs, const std::s
     }
     if (output.empty())
         return fail("Name the merged result with -o.");
-    OutputFile file = CALOR_TRY(OutputFile::create(output, overwrite));
+    OutputFile file = CALOR_TRY(OutputFile::createUnseen(output, overwrite));
+    onDraft(file.draftPath());
     Summary summary = CALOR_TRY(mergeFiles(inputs, std::move(file)));
     return Merged{output, std::move(summary)};
 }

@@ -41,9 +41,11 @@ struct Merged {
     Summary summary;
 };
 
-/// For a job's result or its folder of parts, or for several parts and results.
+/// For a job's result or its folder of parts, or for several parts and results. `onDraft` is told the file in
+/// which those are joined.
 [[nodiscard]] Result<Merged> mergeResults(const std::vector<std::string>& inputs, const std::string& output,
-                                          Overwrite overwrite);
+                                          Overwrite overwrite,
+                                          const std::function<void(const std::string&)>& onDraft);
 
 /// Short, and fit for a file's name.
 [[nodiscard]] std::string tagOfJob(std::string_view job);

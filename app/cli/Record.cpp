@@ -21,11 +21,11 @@ std::string closingWords(const Summary& summary, const std::string& path)
     const Slice slice = summary.whole();
     std::vector<CostRow> rows = slice.functions;
     const Overview overview = overviewOf(slice);
-    std::string text =
-        fmt::format("\ncalor: sampled {} of CPU time in {}{} {} · {}\n", formatDuration(slice.whole()),
-                    formatDuration(profile->duration - overview.paused),
-                    profile->runs.size() > 1 ? fmt::format(" ({} runs)", profile->runs.size()) : "",
-                    describe(run.method), overview.statusLine());
+    std::string text = fmt::format(
+        "\ncalor: sampled {} in {}{} {} · {}\n", describeCost(profile->metrics.front(), slice.whole()),
+        formatDuration(profile->duration - overview.paused),
+        profile->runs.size() > 1 ? fmt::format(" ({} runs)", profile->runs.size()) : "", describe(run.method),
+        overview.statusLine());
     if (hasFailed(run))
         text.insert(1, fmt::format("calor: the program did not succeed: {}\n", describeEnd(run)));
     std::erase_if(rows, [](const CostRow& row) { return row.self == 0; });

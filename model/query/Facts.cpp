@@ -84,6 +84,12 @@ std::string_view describe(Method method)
     return texts.at(static_cast<std::size_t>(method));
 }
 
+std::string describeCost(const Metric& metric, Cost cost)
+{
+    return fmt::format("{}{} {}", formatCost(cost, metric.unit), metric.unit.empty() ? "" : " of",
+                       metric.isCpuTime() ? "CPU time" : printable(metric.name));
+}
+
 std::string describeClocks(const Tables& tables)
 {
     std::vector<Nanoseconds> errors;

@@ -16,6 +16,9 @@ struct Fact {
 /// `through the collector`
 [[nodiscard]] std::string_view describe(Method method);
 
+/// `12 ms of CPU time`, `40 samples`
+[[nodiscard]] std::string describeCost(const Metric& metric, Cost cost);
+
 /// For a result of several hosts.
 [[nodiscard]] std::string describeClocks(const Tables& tables);
 

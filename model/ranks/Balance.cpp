@@ -65,6 +65,8 @@ Balance Balance::of(const Profile& profile, const Selection& selection)
     Balance balance{.isTraced = !profile.mpiCalls.empty()};
     if (profile.isCounted())
         return balance;
+    if (!balance.isTraced)
+        balance.unit = profile.metrics.front().unit;
     const IdVector<ThreadId, ThreadTimes> times = timesOfThreads(profile, selection);
     const SampleFilter filter(profile, selection);
     IdVector<ProcessId, std::optional<ThreadTimes>> ofProcess(profile.processes.size());

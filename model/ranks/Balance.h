@@ -8,7 +8,7 @@
 namespace calor {
 
 /// How each rank's time divides between computing and MPI, from the end of MPI_Init to the start of
-/// MPI_Finalize. Where no calls were traced, it is CPU time, from samples.
+/// MPI_Finalize. Where no calls were traced, it is the first metric, from samples.
 struct Balance {
     [[nodiscard]] static Balance of(const Profile& profile, const Selection& selection);
 
@@ -31,6 +31,7 @@ struct Balance {
     [[nodiscard]] Nanoseconds sumOf(Nanoseconds Rank::* time) const;
 
     bool isTraced = false;
+    std::string unit = "ns"; ///< Of a rank's times. An import may have only counts.
     std::vector<Rank> ranks; ///< In order.
     std::array<Cost, 3> cpuTime{}; ///< By Occupation, of all selected threads.
 };

@@ -1,6 +1,7 @@
 #include "model/ranks/RankTables.h"
 
 #include "model/base/Text.h"
+#include "model/query/Facts.h"
 #include "model/query/Names.h"
 #include "model/query/TracedCalls.h"
 #include "model/ranks/Spread.h"
@@ -15,16 +16,16 @@ using Cell = FigureTable::Cell;
 
 FigureTable tableOfRanks(const Profile& profile, const Selection& selection)
 {
+    const Balance balance = Balance::of(profile, selection);
     FigureTable table{{{"rank", "Rank", "rank"},
                        {"host", "Host", "text"},
-                       {"compute", "Compute", "ns", "Outside MPI, between MPI_Init and MPI_Finalize"},
-                       {"mpi", "MPI", "ns", "Inside its calls"},
+                       {"compute", "Compute", balance.unit, "Outside MPI, between MPI_Init and MPI_Finalize"},
+                       {"mpi", "MPI", balance.unit, "Inside its calls"},
                        {"waiting", "Waiting", "ns", "The part of that in which another rank was late"},
                        {"caused", "Made others wait", "ns", "Summed over those that waited"},
                        {"calls", "Calls"},
                        {"bytes_sent", "Sent", "bytes", "Point to point"}}};
     Causes causes = Causes::of(profile, {.time = selection.time});
-    const Balance balance = Balance::of(profile, selection);
     const auto traced = [&](std::int64_t value) { return balance.isTraced ? Cell(value) : Cell(); };
     for (const Balance::Rank& rank : balance.ranks)
         table.rows.push_back({{std::int64_t{rank.number}, profile.hosts[rank.host].name, rank.compute,
@@ -201,8 +202,8 @@ std::vector<std::string> describe(const Profile& profile, const Balance& balance
         lines.push_back(describeWaiting(profile, causes));
     const auto [work, mpi, openMp] = balance.cpuTime;
     if (const Cost all = work + mpi + openMp; all > work) {
-        lines.push_back(
-            fmt::format("Of {} of CPU time, {} is work", formatDuration(all), formatShare(work, all)));
+        lines.push_back(fmt::format("Of {}, {} is work", describeCost(profile.metrics.front(), all),
+                                    formatShare(work, all)));
         if (mpi > 0)
             lines.back() += fmt::format(", {} is in MPI", formatShare(mpi, all));
         if (openMp > 0)

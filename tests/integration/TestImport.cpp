@@ -72,6 +72,7 @@ private Q_SLOTS:
         QCOMPARE(m_bench.shell(R"("$CALOR" report run.calor --by rank --format csv)"),
                  "name,self,total\n10,5,5\n2,3,3\n");
         QCONTAINS(m_bench.run({Workbench::calor(), "report", "run.calor", "--to", "1"}).errors, "no times");
+        QVERIFY(!m_bench.shell(R"("$CALOR" ranks run.calor)").contains(" ns"));
         QCONTAINS(m_bench.shell(R"("$CALOR" merge run.calor run.calor --force -o twice.calor 2>&1)"),
                   "sampled 16 samples");
     }

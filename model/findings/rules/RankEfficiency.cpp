@@ -44,8 +44,8 @@ std::vector<Finding> findUnevenRanks(const Inquiry& inquiry)
         return {};
     finding.text =
         fmt::format("Load balance is {}: rank {} computes for {}, and the others for {} on average.",
-                    formatFraction(balance.loadBalance()), busiest.number, formatDuration(busiest.compute),
-                    formatDuration(others / otherCount));
+                    formatFraction(balance.loadBalance()), busiest.number,
+                    formatCost(busiest.compute, balance.unit), formatCost(others / otherCount, balance.unit));
     finding.text += lateness(inquiry, busiest.number, finding.evidence);
     return {finding};
 }

@@ -143,7 +143,7 @@ std::vector<Fact> factsOf(const Profile& profile, const Overview& overview)
              fmt::format("{}, {}", formatCount(std::ssize(profile.processes), "process", "processes"),
                          formatCount(std::ssize(profile.threads), "thread", "threads"))});
     addHosts(profile, facts);
-    facts.push_back({"Samples", overview.statusLine()});
+    facts.push_back({overview.isSummed ? "Contents" : "Samples", overview.statusLine()});
     return facts;
 }
 

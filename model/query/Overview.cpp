@@ -45,7 +45,11 @@ void remarkOnWaits(const Profile& profile, Overview& overview)
     const Cost all = profile.waitMetric ? overview.totals[*profile.waitMetric] : 0;
     for (const Statistic& row : profile.statistics) {
         for (const auto& [name, text] : explanations) {
-            if (row.name == name && row.value > std::max(all, overview.totals.front()) / 20)
+            // A thread is preempted wherever it runs, so only the stacks of blocked time are missed.
+            const Cost telling = name == statistic::waitTimeWithoutStack
+                ? std::min(row.value, all - overview.preempted)
+                : row.value;
+            if (row.name == name && telling > std::max(all, overview.totals.front()) / 20)
                 overview.remarks.push_back(
                     fmt::format("{} of the waiting time {}", formatShare(row.value, all), text));
         }

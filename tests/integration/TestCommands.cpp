@@ -95,6 +95,14 @@ private Q_SLOTS:
         QCOMPARE(m_bench.shell("cmp run.calor original; ls -A"), before);
     }
 
+    void nanIsInNoRange()
+    {
+        for (const QString command : {"record --duration nan true", "stat -I nan true",
+                                      "compare run.calor run.calor --fail-above nan"})
+            QCONTAINS(m_bench.run(QStringList{Workbench::calor()} + command.split(' ')).errors,
+                      "not a number");
+    }
+
     void aPackedCopyIsNotMixedWithTheLogOfAKilledRecorder()
     {
         m_bench.shell(

@@ -72,6 +72,8 @@ private Q_SLOTS:
         QCONTAINS(outcome.errors, QRegularExpression(R"( 50,\d\d\d  page-faults)"));
         QCONTAINS(outcome.errors, QRegularExpression(R"((not supported|not counted|[1-9][\d,]*)  cycles)"));
         QCOMPARE(m_bench.run({Workbench::calor(), "stat", "--", "./absent"}).status, 127);
+        m_bench.shell(R"(printf '#!/bin/sh\nrm once\n' >once; chmod +x once)");
+        QCOMPARE(m_bench.run({Workbench::calor(), "stat", "--repeat", "2", "--", "./once"}).status, 127);
     }
 
     void whatIsRefusedIsNotZero()

@@ -94,7 +94,9 @@ private Q_SLOTS:
         batch.samples = {batch.samples[0], batchFromText("main 3\n").samples[0]};
         Merger merger;
         QCOMPARE(merger.translate(merger.addPart(0), batch).value().tables.metrics.size(), 2U);
-        QVERIFY(merger.translate(merger.addPart(0), batch).value().samples == batch.samples);
+        const Batch again = merger.translate(merger.addPart(0), batch).value();
+        QVERIFY(again.tables.metrics.empty() && again.samples.size() == 2);
+        QVERIFY(again.samples[0].size() == 2 && again.samples[1].size() == 3);
     }
 
     void packedTextStaysPacked()

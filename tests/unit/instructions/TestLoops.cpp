@@ -27,7 +27,7 @@ QString loopsOf(const Graph& graph)
 
 bool isOnACycle(const Graph& graph, std::uint32_t start)
 {
-    std::vector<std::uint32_t> reached = graph[start];
+    std::vector<std::uint32_t> reached(graph[start].begin(), graph[start].end());
     for (std::size_t next = 0; next < reached.size(); ++next) {
         for (const std::uint32_t node : graph[reached[next]]) {
             if (std::ranges::count(reached, node) == 0)
@@ -79,9 +79,11 @@ private Q_SLOTS:
         QVERIFY(holds([] {
             const auto size = *rc::gen::inRange<std::uint32_t>(1, 30);
             Graph graph(size);
-            for (auto& next : graph)
-                next = *rc::gen::container<std::vector<std::uint32_t>>(
+            for (auto& next : graph) {
+                const auto nodes = *rc::gen::container<std::vector<std::uint32_t>>(
                     *rc::gen::inRange(0, 3), rc::gen::resize(100, rc::gen::inRange(0U, size)));
+                next.assign(nodes.begin(), nodes.end());
+            }
             const LoopForest forest = LoopForest::of(graph);
             for (std::uint32_t node = 0; node < size; ++node)
                 RC_ASSERT(forest.innermostOf[node].has_value() == isOnACycle(graph, node));

@@ -7,7 +7,7 @@
 #include "model/query/Runtimes.h"
 #include "model/trace/Paths.h"
 
-#include <thread>
+#include <future>
 
 namespace calor {
 
@@ -34,10 +34,11 @@ Inquiry::Inquiry(const Slice& cpuTime)
     , isUnoptimised(profile.functions.size())
 {
     Selection selection = slice.selection;
-    const std::jthread watcher([this, isWhole = selection == Selection{selection.metric, selection.time}] {
-        if (isWhole && profile.isTimed() && profile.cpuCount() > 0)
-            team = Teamwork::of(slice, isRuntime);
-    });
+    std::future<void> watcher = std::async(
+        std::launch::async, [this, isWhole = selection == Selection{selection.metric, selection.time}] {
+            if (isWhole && profile.isTimed() && profile.cpuCount() > 0)
+                team = Teamwork::of(slice, isRuntime);
+        });
     cores = coreUseOf(slice);
     devices = sumOf(deviceUsesOf(profile, selection));
     if (std::ranges::any_of(profile.processes, [](const Process& process) { return process.rank > 0; }))
@@ -68,6 +69,7 @@ Inquiry::Inquiry(const Slice& cpuTime)
             isUnoptimised[function.id] =
                 static_cast<char>(looksUnoptimised(FlowGraph::of(stored, function.id, {}, Syntax::None)));
     }
+    watcher.get();
 }
 
 bool Inquiry::matters(Cost cost) const

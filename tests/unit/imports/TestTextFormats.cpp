@@ -55,6 +55,8 @@ private Q_SLOTS:
         for (const char* query : {"DELETE FROM functions", "DROP TABLE samples", "ATTACH 'other' AS other",
                                   "VACUUM INTO 'copy'", "PRAGMA writable_schema = 1"})
             QCONTAINS(QString::fromStdString(answerTo(slice, query)), "can only read");
+        QCOMPARE(answerTo(slice, R"(SELECT count(*) FROM "Modules" JOIN [MODULES] AS b USING (id))"),
+                 std::to_string(slice.profile->modules.size()));
         QCONTAINS(QString::fromStdString(answerTo(slice, "SELECT 1; SELECT 2")), "one statement");
         QVERIFY(!runSql(slice,
                         "WITH RECURSIVE endless(n) AS (SELECT 1 UNION ALL SELECT n FROM endless) SELECT "

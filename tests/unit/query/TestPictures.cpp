@@ -40,7 +40,7 @@ private Q_SLOTS:
         const auto profile = profileFromText(stack + " 3\nmain;b 1\n");
         const Slice slice = Slice::of(profile, {});
         QCOMPARE(edgesOf(*profile, callGraphOf(slice, {})).remove('!'), "a>b 3, b>a 3, main>a 3, main>b 1");
-        QCOMPARE(textOf(*profile, Key::Function, slice.functions), "b 4 4, main 0 4, a 0 3");
+        QCOMPARE(textOf(*profile, Key::Function, slice.functions), "b 4 4\nmain 0 4\na 0 3");
     }
 
     void aSmallGraphKeepsWhereCostStaysOrParts()

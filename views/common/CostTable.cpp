@@ -3,8 +3,8 @@
 #include "model/formats/Csv.h"
 #include "views/common/CostCell.h"
 #include "views/common/FunctionMenu.h"
+#include "views/common/Layouts.h"
 #include "views/common/Saving.h"
-#include "views/common/SliceView.h"
 
 #include <QClipboard>
 #include <QContextMenuEvent>

@@ -3,9 +3,9 @@
 #include "model/query/Contrast.h"
 #include "model/query/Names.h"
 #include "views/common/ChangeCell.h"
-#include "views/common/FunctionMenu.h"
 #include "views/common/Strings.h"
 #include "views/common/Theme.h"
+#include "views/common/Tips.h"
 
 #include <QPainter>
 #include <QPalette>

@@ -15,13 +15,4 @@ void popUpMenu(QWidget& widget, const QPoint& position, Exploration& exploration
 /// The transforms that concern no function in particular, as switches.
 void addStackActions(QMenu& menu, Exploration& exploration);
 
-[[nodiscard]] QString costsTip(const Slice& slice, std::optional<Cost> self, std::optional<Cost> total);
-
-/// The whole name, where it is, and the costs that are given.
-[[nodiscard]] QString functionTip(const Slice& slice, std::optional<FunctionId> function,
-                                  std::optional<Cost> self, std::optional<Cost> total);
-
-/// `1.24 s (31.2%)`
-[[nodiscard]] QString costWithShare(const Slice& slice, Cost cost);
-
 } // namespace calor

@@ -3,10 +3,10 @@
 #include "model/base/File.h"
 #include "model/query/Names.h"
 #include "views/common/CostCell.h"
-#include "views/common/FunctionMenu.h"
 #include "views/common/MixBar.h"
 #include "views/common/Sorting.h"
 #include "views/common/Strings.h"
+#include "views/common/Tips.h"
 
 #include <QGuiApplication>
 #include <QHeaderView>

@@ -4,8 +4,6 @@
 
 #include <QWidget>
 
-class QHBoxLayout;
-
 namespace calor {
 
 /// A view that follows the slice, and does no work while it is hidden.
@@ -33,18 +31,5 @@ private:
     Exploration& m_exploration;
     bool m_isStale = true;
 };
-
-/// Fills a view with `content`, under a row for tools, which it gives.
-QHBoxLayout* layOut(QWidget& view, QWidget* content);
-
-void fillWithScrolling(QWidget& view, QWidget* page);
-
-[[nodiscard]] QWidget* buttonFor(QAction& action);
-
-/// A button for the "Save picture…" action of a widget.
-[[nodiscard]] QWidget* saveButtonFor(QWidget& picture);
-
-/// Paints a message into the middle of an empty view.
-void paintMessage(QPainter& painter, const QWidget& widget, const QString& message);
 
 } // namespace calor

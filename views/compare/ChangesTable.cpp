@@ -1,7 +1,6 @@
 #include "views/compare/ChangesTable.h"
 
 #include "views/common/CostCell.h"
-#include "views/common/FunctionMenu.h"
 #include "views/common/Sorting.h"
 #include "views/common/Strings.h"
 

@@ -1,6 +1,7 @@
 #include "views/compare/HeadlineView.h"
 
 #include "model/base/Text.h"
+#include "views/common/Layouts.h"
 #include "views/common/Strings.h"
 #include "views/compare/ChangesTable.h"
 

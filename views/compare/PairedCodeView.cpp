@@ -7,6 +7,7 @@
 #include "views/common/CostCell.h"
 #include "views/common/CostTable.h"
 #include "views/common/Input.h"
+#include "views/common/Layouts.h"
 #include "views/common/Strings.h"
 #include "views/common/Theme.h"
 #include "views/source/CodePainting.h"

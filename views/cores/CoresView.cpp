@@ -2,6 +2,7 @@
 
 #include "model/base/Text.h"
 #include "model/query/Names.h"
+#include "views/common/Layouts.h"
 #include "views/common/Strings.h"
 #include "views/cores/BusyHistogram.h"
 #include "views/cores/HeatmapPlot.h"

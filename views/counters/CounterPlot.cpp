@@ -1,7 +1,7 @@
 #include "views/counters/CounterPlot.h"
 
 #include "model/query/SelectionParts.h"
-#include "views/common/SliceView.h"
+#include "views/common/Layouts.h"
 #include "views/common/Strings.h"
 
 namespace calor {

@@ -2,6 +2,7 @@
 
 #include "model/query/Names.h"
 #include "views/common/CostCell.h"
+#include "views/common/Layouts.h"
 #include "views/common/RowsTable.h"
 #include "views/common/Strings.h"
 #include "views/counters/CounterPlot.h"

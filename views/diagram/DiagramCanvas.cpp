@@ -2,7 +2,7 @@
 
 #include "views/common/ChangeCell.h"
 #include "views/common/Input.h"
-#include "views/common/SliceView.h"
+#include "views/common/Layouts.h"
 #include "views/common/Strings.h"
 #include "views/common/Theme.h"
 

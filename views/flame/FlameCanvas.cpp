@@ -4,8 +4,9 @@
 #include "views/common/ChangeCell.h"
 #include "views/common/FlameBoxes.h"
 #include "views/common/FunctionMenu.h"
+#include "views/common/Layouts.h"
 #include "views/common/Saving.h"
-#include "views/common/SliceView.h"
+#include "views/common/Tips.h"
 
 #include <QMouseEvent>
 #include <QPainter>

@@ -2,8 +2,9 @@
 
 #include "model/base/Text.h"
 #include "model/query/Branches.h"
-#include "views/common/FunctionMenu.h"
+#include "views/common/Layouts.h"
 #include "views/common/Strings.h"
+#include "views/common/Tips.h"
 #include "views/flame/FlameCanvas.h"
 
 #include <QBoxLayout>

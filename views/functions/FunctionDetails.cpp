@@ -2,9 +2,9 @@
 
 #include "model/query/FunctionCosts.h"
 #include "model/query/Neighbours.h"
-#include "views/common/FunctionMenu.h"
 #include "views/common/RowsTable.h"
 #include "views/common/Strings.h"
+#include "views/common/Tips.h"
 
 #include <QBoxLayout>
 #include <QLabel>

@@ -5,7 +5,9 @@
 #include "model/query/Names.h"
 #include "views/common/ChangeCell.h"
 #include "views/common/FunctionMenu.h"
+#include "views/common/Layouts.h"
 #include "views/common/Strings.h"
+#include "views/common/Tips.h"
 #include "views/diagram/DiagramCanvas.h"
 
 #include <QBoxLayout>

@@ -3,6 +3,7 @@
 #include "model/base/Text.h"
 #include "model/sql/Sql.h"
 #include "views/common/CostTable.h"
+#include "views/common/Layouts.h"
 #include "views/common/Strings.h"
 #include "views/figures/FigureModel.h"
 

@@ -1,8 +1,8 @@
 #include "views/source/AssemblyPane.h"
 
 #include "model/base/Text.h"
-#include "views/common/FunctionMenu.h"
 #include "views/common/Strings.h"
+#include "views/common/Tips.h"
 
 #include <QMouseEvent>
 #include <QPainter>

@@ -7,6 +7,7 @@
 #include "model/query/SampleFilter.h"
 #include "model/query/Waits.h"
 #include "views/common/CostCell.h"
+#include "views/common/Layouts.h"
 #include "views/common/RowsTable.h"
 #include "views/common/Strings.h"
 #include "views/summary/FindingsPanel.h"

@@ -6,8 +6,8 @@
 #include "model/query/SelectionParts.h"
 #include "model/query/Waits.h"
 #include "model/trace/CallLanes.h"
-#include "views/common/FunctionMenu.h"
 #include "views/common/Strings.h"
+#include "views/common/Tips.h"
 
 #include <numeric>
 

@@ -1,8 +1,8 @@
 #include "views/timeline/TimelineView.h"
 
 #include "model/query/Names.h"
+#include "views/common/Layouts.h"
 #include "views/common/ModuleLegend.h"
-#include "views/common/SliceView.h"
 #include "views/common/Strings.h"
 #include "views/timeline/TimelinePlot.h"
 

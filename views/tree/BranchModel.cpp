@@ -4,9 +4,9 @@
 #include "model/query/Names.h"
 #include "views/common/ChangeCell.h"
 #include "views/common/CostCell.h"
-#include "views/common/FunctionMenu.h"
 #include "views/common/Strings.h"
 #include "views/common/Theme.h"
+#include "views/common/Tips.h"
 
 #include <QGuiApplication>
 

@@ -2,6 +2,7 @@
 
 #include "views/common/CostCell.h"
 #include "views/common/CostTable.h"
+#include "views/common/Layouts.h"
 #include "views/tree/BranchModel.h"
 
 #include <QBoxLayout>

@@ -33,12 +33,14 @@ public:
     {
         paintOverview();
         m_painter.setClipRect(m_area);
+        if (m_scene.list.isByCore())
+            groupGapsInSight();
         for (const LaneRow& row : m_scene.rowsInSight())
             paintLane(row);
         paintArrows();
         if (!m_scene.list.isByCore())
             paintGaps(m_scene.lanes, m_area.top(), std::min(m_area.height(), m_scene.list.height()),
-                      std::nullopt);
+                      m_profile.gaps);
         paintSelection(m_scene.lanes);
 
         m_painter.setClipRect(0, m_area.top(), m_area.right() + 1, m_area.height());
@@ -58,7 +60,7 @@ private:
         m_painter.fillRect(scale.area, m_palette.alternateBase());
         paintImage(m_scene.pictures.overview(), &LanePictures::Drawn::images, Place(), scale,
                    scale.area.top(), scale.area.height());
-        paintGaps(scale, scale.area.top(), scale.area.height(), std::nullopt);
+        paintGaps(scale, scale.area.top(), scale.area.height(), m_profile.gaps);
         paintSelection(scale);
         if (m_scene.lanes.range != scale.range) {
             m_painter.setPen(QPen(m_palette.text(), 2));
@@ -110,8 +112,10 @@ private:
                            withAlpha(m_palette.text().color(), 0.05F));
         paintImage(drawn, &LanePictures::Drawn::images, row.place, m_scene.lanes, top + 2, height);
         paintImage(drawn, &LanePictures::Drawn::states, row.place, m_scene.lanes, top + 2 + height, strip);
-        if (row.place.kind == Place::Kind::Cpu)
-            paintGaps(m_scene.lanes, top, row.height, idAt<CpuId>(row.place.id));
+        if (row.place.kind == Place::Kind::Cpu) {
+            paintGaps(m_scene.lanes, top, row.height, m_pauses);
+            paintGaps(m_scene.lanes, top, row.height, m_gapsOfCpu[idAt<CpuId>(row.place.id)]);
+        }
     }
 
     [[nodiscard]] TimeRange lifeOf(const Place& place) const
@@ -203,13 +207,20 @@ private:
         m_painter.drawLines(lines);
     }
 
-    void paintGaps(const TimeScale& scale, double top, double height, std::optional<CpuId> cpu)
+    void groupGapsInSight()
+    {
+        for (const Gap& gap : m_profile.gaps) {
+            if (gap.end >= m_scene.lanes.range.start && gap.start <= m_scene.lanes.range.end)
+                (gap.kind == GapKind::Paused ? m_pauses : m_gapsOfCpu[gap.cpu]).push_back(gap);
+        }
+    }
+
+    void paintGaps(const TimeScale& scale, double top, double height, std::span<const Gap> gaps)
     {
         QRectF last;
-        for (const Gap& gap : m_profile.gaps) {
+        for (const Gap& gap : gaps) {
             const QRectF area = scale.rectOf({gap.start, gap.end}, top, height);
-            if ((cpu && gap.cpu != *cpu && gap.kind != GapKind::Paused) || area.isEmpty()
-                || last.adjusted(-1, 0, 1, 0).contains(area))
+            if (area.isEmpty() || last.adjusted(-1, 0, 1, 0).contains(area))
                 continue;
             last = area;
             if (gap.kind == GapKind::Paused) {
@@ -281,6 +292,8 @@ private:
     const TimelineScene& m_scene;
     const Profile& m_profile;
     QRect m_area;
+    std::vector<Gap> m_pauses;
+    std::map<CpuId, std::vector<Gap>> m_gapsOfCpu;
 };
 
 } // namespace

@@ -72,7 +72,6 @@ MainWindow::MainWindow()
 
     auto* corner = new QToolBar;
     corner->addActions(addMenus(*this));
-    corner->setStyleSheet("QToolBar { border: none; padding: 0 }");
     m_tabs->setCornerWidget(corner);
 
     // The window manager's frame needs room too.

@@ -17,10 +17,20 @@ public:
     {
     }
 
-    /// Lines the titles of columns up with their cells.
     int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override
     {
+        if (metric == PM_ToolBarFrameWidth || metric == PM_ToolBarItemMargin)
+            return 0;
+        // Lines the titles of columns up with their cells.
         return metric == PM_HeaderMargin ? 4 : QProxyStyle::pixelMetric(metric, option, widget);
+    }
+
+    /// A tool bar has no panel. A style sheet could say so too, but would keep the palette that it first saw.
+    void drawControl(ControlElement element, const QStyleOption* option, QPainter* painter,
+                     const QWidget* widget) const override
+    {
+        if (element != CE_ToolBar)
+            QProxyStyle::drawControl(element, option, painter, widget);
     }
 };
 

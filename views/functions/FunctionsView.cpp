@@ -9,6 +9,7 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QEvent>
 #include <QLabel>
 
 namespace calor {
@@ -77,6 +78,14 @@ void FunctionsView::reveal(std::optional<LocationId> /*line*/)
     m_wantsFunction = true;
     m_key->setCurrentIndex(0);
     invalidate();
+}
+
+/// The legend keeps the colours that it was made with.
+void FunctionsView::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::PaletteChange)
+        invalidate();
+    SliceView::changeEvent(event);
 }
 
 void FunctionsView::refresh()

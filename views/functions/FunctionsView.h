@@ -18,6 +18,9 @@ public:
 
     void reveal(std::optional<LocationId> line) override;
 
+protected:
+    void changeEvent(QEvent* event) override;
+
 private:
     void refresh() override;
     void refreshMixes(const SharedSlice& slice, Key key);

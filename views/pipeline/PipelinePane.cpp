@@ -6,6 +6,7 @@
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
+#include <QEvent>
 #include <QLabel>
 #include <QScrollArea>
 
@@ -79,6 +80,14 @@ void PipelinePane::setPlace(SharedSlice slice, std::optional<FunctionId> functio
 void PipelinePane::showEvent(QShowEvent* /*event*/)
 {
     model();
+}
+
+/// The legend keeps the colours that it was made with.
+void PipelinePane::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::PaletteChange)
+        model();
+    QWidget::changeEvent(event);
 }
 
 void PipelinePane::model()

@@ -1,9 +1,12 @@
 #include "views/common/Theme.h"
 
 #include <QApplication>
+#include <QPainter>
 #include <QPalette>
 #include <QProxyStyle>
+#include <QStyleOption>
 #include <QToolTip>
+#include <QWidget>
 
 #include <cmath>
 
@@ -32,6 +35,24 @@ public:
         if (element != CE_ToolBar)
             QProxyStyle::drawControl(element, option, painter, widget);
     }
+
+    /// Fusion's outlines are darker than the window, so a dark palette hides them.
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override
+    {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        const bool isPopup =
+            element == PE_PanelMenu || (element == PE_Frame && widget != nullptr && widget->isWindow());
+        const QPalette palette = QApplication::palette();
+        if ((!isPopup && element != PE_IndicatorCheckBox) || !isDark(palette))
+            return;
+        painter->save();
+        painter->setRenderHint(QPainter::Antialiasing, false);
+        painter->setPen(blend(palette.window().color(), palette.text().color(), isPopup ? 0.35 : 0.5));
+        painter->setBrush(element == PE_PanelMenu ? palette.button() : QBrush());
+        painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+        painter->restore();
+    }
 };
 
 QPalette paletteOf(bool dark)
@@ -49,7 +70,7 @@ QPalette paletteOf(bool dark)
     palette.setColor(QPalette::Base, base);
     palette.setColor(QPalette::ToolTipBase, base);
     palette.setColor(QPalette::AlternateBase, blend(base, text, 0.035));
-    palette.setColor(QPalette::PlaceholderText, blend(text, window, 0.38));
+    palette.setColor(QPalette::PlaceholderText, blend(text, window, dark ? 0.28 : 0.38));
     palette.setColor(QPalette::Mid, blend(window, text, 0.18));
     palette.setColor(QPalette::Highlight, pick(0xb5d3f7, 0x2f5588));
     palette.setColor(QPalette::Link, pick(0x1660c0, 0x7db4f7));

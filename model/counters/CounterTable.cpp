@@ -227,8 +227,10 @@ CounterTable CounterTable::totalOf(const Slice& slice, std::optional<Nanoseconds
         maker.addOf(callsName, "", [&](std::uint32_t) { return totals[*region].calls; });
         elapsed = totals[*region].total;
     }
-    maker.addOf(elapsedName, "ns",
-                [&](std::uint32_t) { return elapsed.value_or(elapsedIn(*slice.profile, slice.selection)); });
+    if (slice.profile->isTimed())
+        maker.addOf(elapsedName, "ns", [&](std::uint32_t) {
+            return elapsed.value_or(elapsedIn(*slice.profile, slice.selection));
+        });
     return maker.finish(0);
 }
 

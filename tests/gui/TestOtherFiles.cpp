@@ -35,6 +35,18 @@ private Q_SLOTS:
         QCONTAINS(driver.textOf("noTimes"), "no times");
         driver.window.currentPage()->showView(View::Cores);
         QCONTAINS(driver.textOf("noCpus"), "on which CPU");
+        driver.press(Qt::Key_8, Qt::ControlModifier);
+        QVERIFY(!Driver::rowWith(driver.find<QTreeView>("counterTotals"), "elapsed").isValid());
+    }
+
+    void theHighlightedCounterStaysThePlottedOne()
+    {
+        Driver driver;
+        driver.open(CALOR_SOURCE_FOLDER "/tests/results/format-1-counts.calor");
+        for (const Qt::Key view : {Qt::Key_8, Qt::Key_1, Qt::Key_8})
+            driver.press(view, Qt::ControlModifier);
+        const QModelIndexList rows = driver.find<QTreeView>("counterTotals").selectionModel()->selectedRows();
+        QCOMPARE(driver.textOf("plotTitle"), rows.value(0).data().toString() + " over time");
     }
 
     void foldedStacksAreCompared()

@@ -41,6 +41,7 @@ CountersView::CountersView(Exploration& exploration)
     m_list->setFrameShape(QFrame::NoFrame);
     m_list->header()->setStretchLastSection(true);
     m_advice->setObjectName("counterAdvice");
+    m_plotTitle->setObjectName("plotTitle");
     m_advice->setWordWrap(true);
     m_advice->setMargin(6);
     m_advice->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -77,6 +78,8 @@ CountersView::CountersView(Exploration& exploration)
     auto* right = new QSplitter(Qt::Vertical);
     right->addWidget(overTime);
     right->addWidget(byKey);
+    if (!exploration.profile().isTimed())
+        overTime->hide();
     right->setSizes({5500, 4500});
     auto* columns = new QSplitter;
     columns->addWidget(left);
@@ -146,7 +149,7 @@ void CountersView::showTotals(Totals totals)
     if (m_plotted.empty()) {
         const auto first =
             std::ranges::find_if(columns, [](const auto& column) { return column.event && column.metric; });
-        m_plotted = first != columns.end() ? first->name : std::string(cpuTimeMetric);
+        m_plotted = first != columns.end() ? first->name : columns.front().name;
     }
     m_model->clear();
     m_model->setHorizontalHeaderLabels(
@@ -157,10 +160,13 @@ void CountersView::showTotals(Totals totals)
         const CounterTable::Column& column = columns[position];
         if (column.formula && std::isnan(spread.means[position]))
             continue;
-        const QList<QStandardItem*> cells{
-            new QStandardItem(toQt(column.title())),
-            new QStandardItem(toQt(column.format(spread.means[position]))),
-            new QStandardItem(toQt(spread.describe(position) + " " + column.remark()).trimmed())};
+        // A formula's remark is its unit, which belongs next to the value.
+        QStringList notes{toQt(spread.describe(position))};
+        notes.insert(column.formula ? 0 : 1, toQt(column.remark()));
+        notes.removeAll(QString());
+        const QList<QStandardItem*> cells{new QStandardItem(toQt(column.title())),
+                                          new QStandardItem(toQt(column.format(spread.means[position]))),
+                                          new QStandardItem(notes.join(", "))};
         for (QStandardItem* cell : cells) {
             cell->setEditable(false);
             cell->setToolTip(plainTip(column.explanation()));
@@ -171,8 +177,8 @@ void CountersView::showTotals(Totals totals)
         nameWidth = std::max(nameWidth, fontMetrics().horizontalAdvance(cells[0]->text()));
         m_model->appendRow(cells);
         if (column.name == m_plotted)
-            m_list->selectionModel()->select(cells[0]->index(),
-                                             QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+            m_list->selectionModel()->setCurrentIndex(
+                cells[0]->index(), QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
     }
     m_list->setColumnWidth(0, std::min(nameWidth + 16, m_list->width() / 2));
     m_list->setColumnWidth(1, fontMetrics().horizontalAdvance("888,888,888,888") + 14);

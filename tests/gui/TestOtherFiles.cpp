@@ -49,6 +49,16 @@ private Q_SLOTS:
         QCOMPARE(driver.textOf("plotTitle"), rows.value(0).data().toString() + " over time");
     }
 
+    void theSummaryExplainsAPause()
+    {
+        Driver driver;
+        driver.open(CALOR_SOURCE_FOLDER "/tests/results/format-1.calor");
+        const Gap& pause = driver.exploration().profile().gaps.front();
+        driver.exploration().selectTime(TimeRange{pause.start, pause.end});
+        waitUntilDrawn();
+        QCONTAINS(driver.textOf("headline"), "paused");
+    }
+
     void foldedStacksAreCompared()
     {
         Driver driver;

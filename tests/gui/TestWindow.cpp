@@ -7,6 +7,7 @@
 #include <QAbstractButton>
 #include <QApplication>
 #include <QDropEvent>
+#include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
 #include <QMessageBox>
@@ -51,6 +52,7 @@ private Q_SLOTS:
         const Run& run = driver.exploration().profile().runs[0];
         QCOMPARE(run.rate, 2000);
         QCOMPARE(run.exitSignal, SIGINT);
+        QCONTAINS(driver.window.findChild<QLabel*>("failure")->text(), "was stopped");
         QCOMPARE(Driver().find<QLineEdit>("environment").text(), "GREETING='good day'");
     }
 

@@ -54,8 +54,13 @@ void FindingsPanel::showFindings()
     if (count < m_findings.size())
         rows +=
             QString("<tr><td></td><td><a href='all'>%1 more</a></td></tr>").arg(m_findings.size() - count);
+    const auto& metrics = exploration().profile().metrics;
+    const bool isOfOtherMetric = std::ranges::any_of(metrics, [this](const Metric& metric) {
+        return metric.isCpuTime() && metric.id != exploration().slice()->selection.metric;
+    });
+    const QString heading = isOfOtherMetric ? "<b>Findings about CPU time</b>" : "";
     m_text->clear();
-    m_text->setText("<table cellspacing=0>" + rows + "</table>");
+    m_text->setText(heading + "<table cellspacing=0>" + rows + "</table>");
     m_text->setVisible(count > 0);
 }
 

@@ -17,6 +17,8 @@
 #include <QFormLayout>
 #include <QLabel>
 
+#include <csignal>
+
 namespace calor {
 namespace {
 
@@ -48,6 +50,13 @@ QString linkTo(const Profile& profile, std::optional<FunctionId> function)
     constexpr std::size_t longest = 40;
     const QString name = toHtml(shortenName(nameOf(profile, function), longest));
     return function ? QString("<a href='%1'>%2</a>").arg(QString::number(indexOf(*function)), name) : name;
+}
+
+std::string describeFailure(const Run& run)
+{
+    return run.exitSignal == SIGINT || run.exitSignal == SIGTERM
+        ? "The program was stopped before its end."
+        : "⚠ The program did not succeed: " + describeEnd(run);
 }
 
 /// The end of the path says the most, and its start is the same in every program.
@@ -112,7 +121,7 @@ void SummaryView::showFacts()
     const auto failed = std::ranges::find_if(profile.runs, hasFailed);
     m_failure->setVisible(failed != profile.runs.end());
     if (failed != profile.runs.end())
-        m_failure->setText(toQt("⚠ The program did not succeed: " + describeEnd(*failed)));
+        m_failure->setText(toQt(describeFailure(*failed)));
     // The labels stay, so that a live result does not make the page jump.
     int row = 0;
     for (const Fact& fact : factsOf(profile, exploration().overview())) {
@@ -122,11 +131,15 @@ void SummaryView::showFacts()
             value->setWordWrap(true);
             value->setMinimumWidth(1);
             value->setTextInteractionFlags(Qt::TextSelectableByMouse);
-            m_facts->addRow(quietLabel(toQt(fact.name)), value);
+            m_facts->addRow(quietLabel(), value);
         }
+        static_cast<QLabel*>(m_facts->itemAt(row, QFormLayout::LabelRole)->widget())
+            ->setText(toQt(fact.name));
         static_cast<QLabel*>(m_facts->itemAt(row++, QFormLayout::FieldRole)->widget())
             ->setText(toQt(shortenName(fact.value, longest)));
     }
+    while (m_facts->rowCount() > row)
+        m_facts->removeRow(row);
 }
 
 /// A label keeps the colour that its links had when its text was set.
@@ -154,6 +167,8 @@ void SummaryView::showHeadline()
     if (!profile.isTimed())
         text = printable(fmt::format("{}: {}", titleOf(profile.metrics[slice.selection.metric]),
                                      formatCost(slice.whole(), slice.unit())));
+    else if (slice.selection.time && slice.selection.time->length() > 1 && elapsed == 1)
+        text = "Recording was paused during this time";
     else if (slice.selection.region || slice.selection.metric == profile.spanMetric)
         text = printable(text);
     else if (isWait)

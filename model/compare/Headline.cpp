@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include <csignal>
 #include <numeric>
 #include <set>
 
@@ -141,6 +142,24 @@ void addBasis(const Comparison& comparison, Headline& headline)
             "The two stretches of time differ in length. Unless they hold the same work, compare shares.");
 }
 
+/// A run that ended early looks like a gain.
+void addEarlyEnds(const Comparison& comparison, Headline& headline)
+{
+    for (const Side side : bothSides) {
+        const Comparison::OfSide& ofSide = comparison.sides[side];
+        if (ofSide.profile->runs.empty() || ofSide.selection.time)
+            continue;
+        const Run& run = ofSide.profile->runs[ofSide.runs.front()];
+        if (!hasFailed(run))
+            continue;
+        const std::string what =
+            fmt::format("run {} {}", side == Before ? "before" : "after",
+                        run.exitSignal == SIGINT || run.exitSignal == SIGTERM ? "was stopped" : "failed");
+        headline.reservation += (headline.reservation.empty() ? ", but the " : " and the ") + what;
+        headline.notes.push_back(fmt::format("The {}, so it may have done less work.", what));
+    }
+}
+
 } // namespace
 
 Headline Headline::of(const Comparison& comparison, const Paths& joint)
@@ -164,6 +183,7 @@ Headline Headline::of(const Comparison& comparison, const Paths& joint)
     }
     addModuleDifferences(comparison, joint, headline);
     addBasis(comparison, headline);
+    addEarlyEnds(comparison, headline);
     return headline;
 }
 

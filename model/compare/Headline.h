@@ -24,6 +24,8 @@ struct Headline {
     std::vector<Total> totals; ///< The elapsed time if both have times, then each common metric.
     std::vector<Difference> differences; ///< Between the runs themselves.
     std::string basis; ///< Where the intervals come from.
+    /// To follow the conclusion: `, but the run after was stopped`, or nothing.
+    std::string reservation;
     bool knowsNoise = false;
     /// Another tool's file says little about its run, and cannot be recorded again.
     bool isOfImports = false;

@@ -55,6 +55,7 @@ HeadlineView::HeadlineView(Comparing& comparing)
     , m_differences(richLabel("differences"))
 {
     m_conclusion->setObjectName("headline");
+    m_conclusion->setWordWrap(true);
     m_basis->setObjectName("basis");
     m_basis->setWordWrap(true);
     m_differences->setWordWrap(true);
@@ -104,6 +105,7 @@ void HeadlineView::refresh()
         },
         [this, comparison](Found found) {
             showHeadline(found.headline);
+            m_conclusion->setText(toQt(conclusionOf(found.functions) + found.headline.reservation));
             showFunctions(comparison, found.functions);
             found.modules.resize(std::min(found.modules.size(), topChanges / 2));
             m_modules->fitHeightTo(std::max(static_cast<int>(found.modules.size()), 2));
@@ -154,7 +156,6 @@ void HeadlineView::showHeadline(const Headline& headline)
 
 void HeadlineView::showFunctions(const SharedComparison& comparison, const ChangeTable& functions)
 {
-    m_conclusion->setText(toQt(conclusionOf(functions)));
     int rowCount = 2;
     for (const auto& [table, verdict, title] : {std::tuple(m_slower, Verdict::Slower, "Largest regressions"),
                                                 {m_faster, Verdict::Faster, "Largest gains"}}) {

@@ -73,8 +73,10 @@ private Q_SLOTS:
         driver.open(m_bench.path("a.folded"), View::Query);
         auto& answer = driver.find<QTreeView>("answer");
         QVERIFY(Driver::rowWith(answer, "read").isValid());
-        driver.exploration().addTransform(
-            {Transform::Kind::Drop, driver.exploration().slice()->functionOf(idAt<NodeId>(3)).value()});
+        const FunctionId dropped = driver.exploration().slice()->functionOf(idAt<NodeId>(3)).value();
+        driver.exploration().chooseFunction(dropped);
+        driver.exploration().addTransform({Transform::Kind::Drop, dropped});
+        QVERIFY(!driver.exploration().chosenFunction());
         driver.find<QPlainTextEdit>("query").setPlainText("SELECT count(*) || ' left' FROM samples");
         driver.press(Qt::Key_Return, Qt::ControlModifier);
         QVERIFY(Driver::rowWith(answer, "1 left").isValid());

@@ -71,7 +71,10 @@ void Exploration::addTransform(const Transform& transform)
     Selection changed = selection();
     if (std::ranges::count(changed.transforms, transform) == 0)
         changed.transforms.push_back(transform);
-    select(std::move(changed));
+    const bool removesChosen =
+        (transform.kind == Transform::Kind::Drop || transform.kind == Transform::Kind::Merge)
+        && transform.function == chosenFunction();
+    visit({std::move(changed), removesChosen ? std::nullopt : chosenFunction()});
 }
 
 bool Exploration::canStep(int steps) const

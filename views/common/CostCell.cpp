@@ -30,8 +30,9 @@ void paintCost(QPainter& painter, const QStyleOptionViewItem& option, const QStr
     painter.setPen(option.palette.text().color());
     const QRect textArea = option.rect.adjusted(0, 0, -cellPadding, 0);
     painter.drawText(textArea, Qt::AlignRight | Qt::AlignVCenter, toQt(formatShare(cost, whole)));
-    painter.drawText(textArea.adjusted(0, 0, -shareWidth(option.fontMetrics), 0),
-                     Qt::AlignRight | Qt::AlignVCenter, text);
+    if (option.rect.width() > shareWidth(option.fontMetrics) * 3 / 2)
+        painter.drawText(textArea.adjusted(0, 0, -shareWidth(option.fontMetrics), 0),
+                         Qt::AlignRight | Qt::AlignVCenter, text);
 }
 
 void paintNumber(QPainter& painter, const QStyleOptionViewItem& option, const QString& text, double bar)
@@ -63,6 +64,11 @@ QVariant costCellData(const Slice& slice, Cost cost, int role)
 int CostDelegate::costWidth(const QFontMetrics& metrics)
 {
     return metrics.horizontalAdvance("88.8 ms") + shareWidth(metrics) + 3 * cellPadding;
+}
+
+int CostDelegate::narrowCostWidth(const QFontMetrics& metrics)
+{
+    return shareWidth(metrics) + cellPadding;
 }
 
 void CostDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,

@@ -36,6 +36,8 @@ public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
     [[nodiscard]] static int costWidth(const QFontMetrics& metrics);
+    /// For a cell that shows only the share.
+    [[nodiscard]] static int narrowCostWidth(const QFontMetrics& metrics);
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option,
                const QModelIndex& index) const override;

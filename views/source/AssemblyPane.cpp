@@ -6,6 +6,7 @@
 
 #include <QMouseEvent>
 #include <QPainter>
+#include <QScrollBar>
 
 namespace calor {
 namespace {
@@ -32,6 +33,8 @@ AssemblyPane::AssemblyPane(Exploration& exploration)
 {
     setObjectName("instructions");
     setMouseTracking(true);
+    // Places are shortened to what is in sight.
+    connect(horizontalScrollBar(), &QScrollBar::valueChanged, viewport(), qOverload<>(&QWidget::update));
     connect(this, &QTreeView::activated, this, [this](const QModelIndex& index) { follow(index.row()); });
 }
 
@@ -189,6 +192,14 @@ void AssemblyPane::paintCell(QPainter& painter, const QRect& area, int row, int 
             painter.setPen(palette().link().color());
         painter.drawText(rest, Qt::AlignVCenter,
                          fitName(instruction.targetName, painter.fontMetrics(), rest.width()));
+    } else if (column == PlaceColumn) {
+        const int room = std::min(rest.right(), viewport()->width()) - rest.left();
+        QString place = textAt(row, column);
+        if (painter.fontMetrics().horizontalAdvance(place) > room)
+            place = place.section(" ← ", 0, 0).section(" in ", 0, 0);
+        painter.setPen(palette().placeholderText().color());
+        painter.drawText(rest, Qt::AlignVCenter,
+                         painter.fontMetrics().elidedText(place, Qt::ElideLeft, room));
     } else {
         const bool isVector = column == ClassColumn && instruction.type.width != Width::Scalar;
         painter.setPen(isVector ? palette().link().color() : palette().placeholderText().color());

@@ -3,6 +3,7 @@
 #include "views/common/CostCell.h"
 #include "views/common/Strings.h"
 #include "views/common/Theme.h"
+#include "views/common/Tips.h"
 
 #include <QHeaderView>
 #include <QPainter>
@@ -76,11 +77,12 @@ public:
             return blend(m_table.palette().base().color(), m_table.palette().highlight().color(), 0.55);
         if (const auto function = m_table.exploration().function(); function && role == FunctionRole)
             return indexOf(*function);
+        const RowCost& cost = m_table.m_costs[index.row()];
         if (role == Qt::ToolTipRole)
-            return m_table.tipAt(index.row());
+            return m_table.tipAt(index.row())
+                + (cost.total > 0 ? costsTip(*m_table.m_slice, cost.self, cost.total) : QString());
         if (index.column() >= FirstOwnColumn)
             return role == Qt::DisplayRole ? m_table.textAt(index.row(), index.column()) : QVariant();
-        const RowCost& cost = m_table.m_costs[index.row()];
         return costCellData(*m_table.m_slice, index.column() == SelfColumn ? cost.self : cost.total, role);
     }
 
@@ -129,8 +131,6 @@ ListingTable::ListingTable(Exploration& exploration, QStringList ownTitles)
     setFrameShape(NoFrame);
     // Qt would also scroll sideways, to the cell that was clicked.
     setAutoScroll(false);
-    for (const int column : {SelfColumn, TotalColumn})
-        setColumnWidth(column, CostDelegate::costWidth(fontMetrics()));
 }
 
 void ListingTable::setRows(SharedSlice slice, std::vector<RowCost> costs, const std::function<void()>& change)
@@ -212,6 +212,12 @@ void ListingTable::setLastColumnWidth(int pixels)
 void ListingTable::resizeEvent(QResizeEvent* event)
 {
     CostTable::resizeEvent(event);
+    // In a narrow pane the code needs the room more than the amounts do.
+    const bool isNarrow = width() < 110 * letterWidth();
+    for (const int column : {SelfColumn, TotalColumn})
+        setColumnWidth(column,
+                       isNarrow ? CostDelegate::narrowCostWidth(fontMetrics())
+                                : CostDelegate::costWidth(fontMetrics()));
     setLastColumnWidth(m_lastColumnWidth);
 }
 

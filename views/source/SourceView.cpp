@@ -83,7 +83,7 @@ SourceView::SourceView(Exploration& exploration)
     m_right->addWidget(m_pipeline);
     m_panes->addWidget(makeSourceSide());
     m_panes->addWidget(m_right);
-    m_panes->setSizes({4300, 5700});
+    m_panes->setSizes({5300, 5700});
     m_panes->setFocusProxy(m_source);
     addTools(m_panes);
 
@@ -247,7 +247,7 @@ void SourceView::setAnnotation(const SharedSlice& slice, const std::shared_ptr<c
 
 void SourceView::divideWidth()
 {
-    const int wanted = m_right->currentWidget() == m_pipeline ? 3100 : 4300;
+    const int wanted = m_right->currentWidget() == m_pipeline ? 3100 : 5300;
     m_panes->setSizes({m_files->isHidden() ? 1900 : wanted, 5700});
 }
 

@@ -52,6 +52,18 @@ PairedListing listingOf(const Comparison& comparison, FunctionId function, std::
     return listing;
 }
 
+QStringList problemsOf(const PairedCode& code)
+{
+    if (!code.sides[Before].problem.empty() && code.sides[Before].problem == code.sides[After].problem)
+        return {toQt(code.sides[Before].problem)};
+    QStringList problems;
+    for (const Side side : bothSides) {
+        if (!code.sides[side].problem.empty())
+            problems << (side == Before ? "Before: " : "After: ") + toQt(code.sides[side].problem);
+    }
+    return problems;
+}
+
 Side sideOfColumn(int column)
 {
     return column < ColumnsOfASide ? Before : After;
@@ -204,7 +216,6 @@ void PairedCodeView::refresh()
     const auto function = exploration().function();
     m_title->setText(function ? toQt(shortenName(exploration().profile().functions[*function].name, 60))
                               : "");
-    m_table->setEmptyText(emptiness());
     const auto syntax = m_listing->currentIndex() > 0
         ? std::optional(static_cast<Syntax>(m_listing->currentIndex() - 1))
         : std::nullopt;
@@ -217,14 +228,14 @@ void PairedCodeView::refresh()
             return std::pair(fallsBack ? listingOf(*comparison, *function, Syntax::Att) : listing, fallsBack);
         },
         [this](std::pair<PairedListing, bool> found) {
-            const Sides<PairedCode::OfSide>& sides = found.first.code.sides;
-            QStringList problems(found.second ? 1 : 0, "No source lines are known, so this is the assembly.");
-            for (const Side side : bothSides) {
-                if (!sides[side].problem.empty())
-                    problems << (side == Before ? "Before: " : "After: ") + toQt(sides[side].problem);
-            }
+            const bool hasRows = !found.first.code.rows.empty();
+            QStringList problems = problemsOf(found.first.code);
+            if (found.second)
+                problems.prepend(hasRows ? "No source lines are known, so this is the assembly."
+                                         : "There is neither source nor assembly to show.");
+            m_table->setEmptyText(problems.empty() ? emptiness() : problems.join('\n'));
             m_problems->setText(problems.join('\n'));
-            m_problems->setVisible(!problems.empty());
+            m_problems->setVisible(hasRows && !problems.empty());
             m_model->setListing(std::move(found.first));
             fitColumns();
             m_nextChange = 0;

@@ -41,6 +41,18 @@ QString blockTip(const Annotation& annotation, const BasicBlock& block)
         + "</pre>";
 }
 
+QString whyNoSource(const Profile& profile, FunctionId function)
+{
+    if (profile.isCounted())
+        return "A count knows no code. For that, use `calor record -e`.";
+    if (profile.isImported())
+        return "The imported file gives no source lines for this function.";
+    const QString unknown = "No source lines are known for this function.";
+    return profile.modules[profile.functions[function].module].kind == ModuleKind::File
+        ? unknown + "\nBuild with -g, or install the debug package and run `calor resolve`."
+        : unknown;
+}
+
 /// A line is as hot as its own cost, or as that of a call which it makes. Inlined code has its own lines.
 std::vector<SourcePosition> hotLinesOf(const Annotation& annotation)
 {
@@ -192,9 +204,7 @@ void SourceView::refresh()
     m_title->setText(function ? toQt(shortenName(exploration().profile().functions[*function].name, 60))
                               : "");
     m_title->setToolTip(function ? functionTip(*slice, function, {}, {}) : "");
-    m_source->setEmptyText(function ? "No source lines are known for this function.\nBuild with -g, or "
-                                      "install the debug package and run `calor resolve`."
-                                    : emptiness());
+    m_source->setEmptyText(function ? whyNoSource(exploration().profile(), *function) : emptiness());
     m_assembly->setEmptyText(function ? toQt(whyNoCode(exploration().profile(), *function)) : "");
     m_task.start(
         [slice, function, syntax] {

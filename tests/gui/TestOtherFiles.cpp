@@ -65,6 +65,9 @@ private Q_SLOTS:
         driver.window.compare({m_bench.path("a.folded"), m_bench.path("b.folded")}, View::Functions);
         driver.waitForResult();
         QVERIFY(Driver::rowWith(driver.find<QTreeView>(), "solve").isValid());
+        driver.press(Qt::Key_3, Qt::ControlModifier);
+        QVERIFY(!driver.exploration().chosenFunction());
+        QVERIFY(!actionOf(driver, "Counters").isEnabled());
     }
 
     void theSelectionIsQueriedAndExported()

@@ -40,6 +40,8 @@ QVariant changeCellData(const Change& change, std::string_view unit, ChangePart 
         part == ChangePart::Amount || part == ChangePart::Ratio || part == ChangePart::Verdict;
     if (role == Qt::BackgroundRole && isTinted && change.isReal())
         return changeColor(QGuiApplication::palette(), strengthOf(change) / 2);
+    if (role == KeepsTintRole)
+        return isTinted && change.isReal();
     if (role == Qt::ToolTipRole)
         return plainTip(describe(change, unit), Wrap::Never);
     if (role == NumberRole && part != ChangePart::Verdict)

@@ -76,6 +76,8 @@ void CostDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
 {
     QStyleOptionViewItem background = option;
     background.backgroundBrush = index.data(Qt::BackgroundRole).value<QBrush>();
+    if (index.data(KeepsTintRole).toBool())
+        background.state.setFlag(QStyle::State_Selected, false);
     QApplication::style()->drawPrimitive(QStyle::PE_PanelItemViewItem, &background, painter, option.widget);
     painter->save();
     painter->setClipRect(option.rect, Qt::IntersectClip);

@@ -18,6 +18,7 @@ enum CostTableRole : std::uint16_t {
     BarRole, ///< From 0 to 1, for a bar behind that number.
     MixRole, ///< A pointer to the Mix, in cells that show one.
     InlinedRole, ///< True in the cell that names a function which was only ever inlined.
+    KeepsTintRole, ///< True where the background is a verdict, which the selection's colour must not hide.
 };
 
 /// A model's data for a cell that shows a cost.

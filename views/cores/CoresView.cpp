@@ -76,7 +76,14 @@ CoresView::CoresView(Exploration& exploration)
     }
     QHBoxLayout* tools = layOut(*this, content);
     tools->addWidget(m_columns);
-    tools->addWidget(m_caption, 1);
+    // Beside another heatmap the row of tools has no room for it.
+    if (exploration.sharedScale() != nullptr) {
+        m_caption->setMargin(3);
+        layout()->addWidget(m_caption);
+        tools->addStretch();
+    } else {
+        tools->addWidget(m_caption, 1);
+    }
     tools->addWidget(buttonFor(*m_heatmap->actions().front()));
     tools->addWidget(saveButtonFor(*m_heatmap));
 }

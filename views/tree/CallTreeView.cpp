@@ -74,17 +74,19 @@ void CallTreeView::refresh()
 {
     const SharedSlice slice = exploration().slice();
     const auto direction = static_cast<Direction>(m_direction->currentIndex());
+    auto sought = m_sought && m_sought->size() == slice->profile->functions.size() ? m_sought : nullptr;
     // A change can lie under callers whose own totals hardly moved.
-    if (slice->contrast && m_shownDirection < 0 && !m_sought)
-        m_sought = std::make_shared<const IdVector<FunctionId, char>>(
+    const bool opensAtChange = slice->contrast && m_shownDirection < 0 && !sought;
+    const bool selects = !opensAtChange || exploration().chosenFunction();
+    if (opensAtChange)
+        sought = std::make_shared<const IdVector<FunctionId, char>>(
             onlyFunction(*slice->profile, exploration().function()));
     m_task.start(
-        [slice, direction,
-         sought = m_sought && m_sought->size() == slice->profile->functions.size() ? m_sought : nullptr] {
+        [slice, direction, sought] {
             return std::pair(firstBranches(*slice, direction),
                              sought ? branchPathTo(*slice, direction, *sought) : Path());
         },
-        [this, slice, direction](std::pair<std::vector<Branch>, Path> found) {
+        [this, slice, direction, selects](std::pair<std::vector<Branch>, Path> found) {
             const bool isSameTree =
                 std::exchange(m_shownDirection, static_cast<int>(direction)) == static_cast<int>(direction);
             const std::vector<Path> expanded = isSameTree ? expandedPaths() : std::vector<Path>();
@@ -100,7 +102,7 @@ void CallTreeView::refresh()
                 hasExpanded |= index.isValid();
             }
             if (!found.second.empty()) {
-                goTo(m_model->follow(found.second));
+                goTo(m_model->follow(found.second), selects);
             } else if (!hasExpanded && direction == Direction::TopDown) {
                 m_tree->scrollTo(expandHotPath({}));
             } else {
@@ -130,11 +132,14 @@ QModelIndex CallTreeView::expandHotPath(QModelIndex from)
     return from;
 }
 
-void CallTreeView::goTo(const QModelIndex& index)
+void CallTreeView::goTo(const QModelIndex& index, bool selects)
 {
     for (QModelIndex parent = index.parent(); parent.isValid(); parent = parent.parent())
         m_tree->expand(parent);
-    m_tree->setCurrentIndex(index);
+    m_tree->selectionModel()->setCurrentIndex(index,
+                                              selects ? QItemSelectionModel::ClearAndSelect
+                                                      | QItemSelectionModel::Rows
+                                                      : QItemSelectionModel::NoUpdate);
     m_tree->scrollTo(index, QAbstractItemView::PositionAtCenter);
 }
 

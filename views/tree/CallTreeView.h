@@ -26,7 +26,8 @@ private:
     void refresh() override;
     /// Gives the last row on it.
     QModelIndex expandHotPath(QModelIndex from);
-    void goTo(const QModelIndex& index);
+    /// Selecting a row chooses its function.
+    void goTo(const QModelIndex& index, bool selects = true);
     void makeRoomFor(const QModelIndex& index);
     [[nodiscard]] Path pathOf(QModelIndex index) const;
     [[nodiscard]] std::vector<Path> expandedPaths() const;

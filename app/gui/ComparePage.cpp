@@ -57,6 +57,18 @@ ComparePage::~ComparePage()
     disassemble();
 }
 
+bool ComparePage::hasTimes() const
+{
+    return std::ranges::any_of(m_comparing.pairing().sides, &Profile::isTimed);
+}
+
+void ComparePage::clearSelection()
+{
+    ExplorationPage::clearSelection();
+    for (const Side side : bothSides)
+        m_comparing.side(side).select({.metric = m_comparing.side(side).selection().metric});
+}
+
 QList<QWidget*> ComparePage::makeTools()
 {
     const Pairing& pairing = m_comparing.pairing();

@@ -15,10 +15,14 @@ public:
 
     [[nodiscard]] Comparing& comparing() { return m_comparing; }
     [[nodiscard]] Exploration& exploration() override { return m_comparing.joint(); }
+    void clearSelection() override;
 
 Q_SIGNALS:
     void swapRequested();
     void repeatRequested();
+
+protected:
+    [[nodiscard]] bool hasTimes() const override;
 
 private:
     [[nodiscard]] QList<QWidget*> makeTools();

@@ -72,8 +72,15 @@ View ExplorationPage::view() const
     return static_cast<View>(m_views->currentIndex());
 }
 
+bool ExplorationPage::hasView(View view) const
+{
+    return view == View::Timeline ? hasTimes() : static_cast<int>(view) < m_views->count();
+}
+
 void ExplorationPage::showView(View view)
 {
+    if (!hasView(view))
+        return;
     const bool wasTall = std::exchange(m_wantsTallTimeline, view == View::Timeline);
     if (wasTall || m_wantsTallTimeline)
         divideHeight(m_rows->height());
@@ -85,6 +92,12 @@ void ExplorationPage::showView(View view)
 void ExplorationPage::focusSearch()
 {
     m_selection->focusSearch();
+}
+
+void ExplorationPage::clearSelection()
+{
+    exploration().select({.metric = exploration().selection().metric});
+    exploration().chooseFunction({});
 }
 
 void ExplorationPage::fitTimeline(int wanted)

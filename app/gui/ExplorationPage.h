@@ -19,10 +19,14 @@ class ExplorationPage : public QWidget {
 public:
     [[nodiscard]] virtual Exploration& exploration() = 0;
     [[nodiscard]] View view() const;
+    [[nodiscard]] bool hasView(View view) const;
     void showView(View view);
     void focusSearch();
+    /// All but the metric, and the chosen function too.
+    virtual void clearSelection();
 
 protected:
+    [[nodiscard]] virtual bool hasTimes() const = 0;
     /// The views are in the order of View. `details` may stand beside those that come before the source.
     void assemble(SelectionBar* selection, QWidget* timeline, const QList<QWidget*>& views, QWidget* details);
     /// The views refer to the exploration, so they must go before it.

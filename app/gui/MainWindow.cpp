@@ -280,6 +280,13 @@ void MainWindow::record(const LaunchEntry& entry, const QString& previousPath)
     tab->setFocus();
 }
 
+bool MainWindow::canRecordAgain() const
+{
+    const auto saysWhatRan = [](const Run& run) { return !run.isImported() || !run.command.empty(); };
+    return currentTab() != nullptr && currentPage() != nullptr
+        && std::ranges::any_of(currentPage()->exploration().profile().runs, saysWhatRan);
+}
+
 void MainWindow::recordAgain()
 {
     ExplorationPage* page = currentPage();

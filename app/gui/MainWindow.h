@@ -30,6 +30,7 @@ public:
     void showStart();
     /// Repeats a recording of the user's own. The command in anyone else's result only fills the form.
     void recordAgain();
+    [[nodiscard]] bool canRecordAgain() const;
     /// With the source text inside, to pass on.
     void savePackedCopy();
     void closeCurrentTab();

@@ -40,8 +40,13 @@ void addViewMenu(QMenu& menu, MainWindow& window)
 {
     for (std::size_t view = 0; view < viewTitles.size(); ++view) {
         constexpr std::string_view keys = "123456789DEL";
-        addResultAction(menu, window, viewTitles.at(view), QString("Ctrl+%1").arg(keys.at(view)),
-                        [view](ExplorationPage& page) { page.showView(static_cast<View>(view)); });
+        QAction* action =
+            menu.addAction(viewTitles.at(view), QString("Ctrl+%1").arg(keys.at(view)), &window,
+                           [&window, view] { window.currentPage()->showView(static_cast<View>(view)); });
+        QObject::connect(&window, &MainWindow::currentPageChanged, action, [&window, action, view] {
+            action->setEnabled(window.currentPage() != nullptr
+                               && window.currentPage()->hasView(static_cast<View>(view)));
+        });
     }
     menu.addSeparator();
     addResultAction(menu, window, "&Search functions", QKeySequence::Find, &ExplorationPage::focusSearch);
@@ -51,10 +56,8 @@ void addViewMenu(QMenu& menu, MainWindow& window)
     addResultAction(menu, window, "Selection &after", QKeySequence::Forward, [](ExplorationPage& page) {
         page.exploration().step(1);
     })->setShortcuts({QKeySequence::Forward, QKeySequence::Redo});
-    addResultAction(menu, window, "&Clear the selection", QKeySequence("Ctrl+0"), [](ExplorationPage& page) {
-        page.exploration().select({.metric = page.exploration().selection().metric});
-        page.exploration().chooseFunction({});
-    });
+    addResultAction(menu, window, "&Clear the selection", QKeySequence("Ctrl+0"),
+                    &ExplorationPage::clearSelection);
     menu.addSeparator();
     addThemeMenu(*menu.addMenu("&Theme"));
 }
@@ -82,7 +85,8 @@ QList<QAction*> addMenus(MainWindow& window)
     QMenu* exports = addExportMenu(file, window);
     QObject::connect(
         &window, &MainWindow::currentPageChanged, again, [&window, again, previous, pack, exports] {
-            for (QAction* action : {again, pack, exports->menuAction()})
+            again->setEnabled(window.canRecordAgain());
+            for (QAction* action : {pack, exports->menuAction()})
                 action->setEnabled(window.currentPage() != nullptr && !window.currentPath().isEmpty());
             previous->setVisible(!window.previousPath().isEmpty());
         });

@@ -15,6 +15,9 @@ public:
 
     [[nodiscard]] Exploration& exploration() override { return m_exploration; }
 
+protected:
+    [[nodiscard]] bool hasTimes() const override { return m_exploration.profile().isTimed(); }
+
 private:
     Exploration m_exploration;
 };

@@ -130,6 +130,9 @@ private Q_SLOTS:
         QCONTAINS(rowText(driver.find<QTreeView>(), "g"), "new");
         driver.choose("changeFilter", "Vanished");
         QVERIFY(!Driver::rowWith(driver.find<QTreeView>(), "g").isValid());
+        driver.press(Qt::Key_0, Qt::ControlModifier);
+        for (const TimelinePlot* timeline : timelines)
+            QVERIFY(!timeline->scene().selected);
     }
 
     void recordAgainThenCompareWithThePreviousRun()

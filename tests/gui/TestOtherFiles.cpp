@@ -33,6 +33,7 @@ private Q_SLOTS:
             }
         }
         QCONTAINS(driver.textOf("noTimes"), "no times");
+        QVERIFY(!actionOf(driver, "Timeline").isEnabled() && !actionOf(driver, "&Record again").isEnabled());
         driver.window.currentPage()->showView(View::Cores);
         QCONTAINS(driver.textOf("noCpus"), "on which CPU");
         driver.press(Qt::Key_8, Qt::ControlModifier);
@@ -84,8 +85,7 @@ private Q_SLOTS:
         driver.press(Qt::Key_Return, Qt::ControlModifier);
         QVERIFY(Driver::rowWith(answer, "1 left").isValid());
 
-        const QList<QAction*> actions = driver.window.menuBar()->findChildren<QAction*>();
-        (*std::ranges::find(actions, QString("Folded stacks…"), &QAction::text))->trigger();
+        actionOf(driver, "Folded stacks…").trigger();
         driver.answerDialog(m_bench.path("part.folded"));
         waitUntilDrawn();
         QCOMPARE(m_bench.shell("cat part.folded").count('\n'), 1);
@@ -104,6 +104,12 @@ private Q_SLOTS:
     }
 
 private:
+    static QAction& actionOf(const Driver& driver, const QString& text)
+    {
+        const QList<QAction*> actions = driver.window.menuBar()->findChildren<QAction*>();
+        return **std::ranges::find(actions, text, &QAction::text);
+    }
+
     Workbench m_bench;
 };
 

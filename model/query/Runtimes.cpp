@@ -50,7 +50,7 @@ IdVector<NodeId, Occupation> occupationsOf(const Profile& profile, const CallTre
         ofModule.push_back(spinsToWait(module) || !isRuntime(module) ? std::optional(occupationIn(module))
                                                                      : std::nullopt);
     if (const auto tracer = std::ranges::find(profile.modules, tracerLibrary, &Module::name);
-        tracer != profile.modules.end())
+        tracer != profile.modules.end() && !(profile.routines.empty() && profile.teamParts.empty()))
         ofModule[tracer->id] = profile.routines.empty() ? Occupation::OpenMp : Occupation::Mpi;
     IdVector<NodeId, Occupation> occupations(tree.size());
     for (std::size_t node = 1; node < tree.size(); ++node) {

@@ -18,6 +18,8 @@ namespace {
 
 /// Text stays readable down to this scale.
 constexpr double readableScale = 0.78;
+/// Text that is a little smaller still is better than nodes cut by the edge.
+constexpr double shrinkingToFit = 0.8;
 constexpr double diagramZoomStep = 1.2;
 
 } // namespace
@@ -60,7 +62,8 @@ void DiagramCanvas::fit(double smallest)
     if (m_diagram.nodes.empty())
         return;
     const QRectF& bounds = m_diagram.bounds;
-    m_scale = std::clamp(std::min(width() / bounds.width(), height() / bounds.height()), smallest, 1.0);
+    const double whole = std::min({width() / bounds.width(), height() / bounds.height(), 1.0});
+    m_scale = whole >= smallest * shrinkingToFit ? whole : smallest;
     centreOn(std::ranges::max_element(m_diagram.nodes, {}, &Diagram::Node::heat)->box.center());
 }
 

@@ -53,7 +53,7 @@ private:
     void paintDiagram(QPainter& painter) const;
     void paintEdge(QPainter& painter, const Diagram::Edge& edge) const;
     void paintNode(QPainter& painter, const Diagram::Node& node) const;
-    /// As much as fits at no less than `smallest`, and around the hottest node if that is not all.
+    /// All of it, unless that takes a scale well below `smallest`; then what lies around the hottest node.
     void fit(double smallest);
     void zoom(double factor, QPointF around);
     void centreOn(QPointF point);

@@ -214,8 +214,8 @@ void LanePictures::start(LatestTask& task, const Request& request, const Bins& b
             if (slice.profile->waitMetric)
                 drawn.states = statesOf(*slice.profile, request, bins, layers->ofWaits());
             for (const Place& thread : request.charts)
-                drawn.charts[thread] =
-                    flameChart(slice, idAt<ThreadId>(thread.id), bins.range(), bins.width, deepestChart);
+                drawn.charts[thread] = flameChart(slice, idAt<ThreadId>(thread.id), bins.range(),
+                                                  bins.width * request.sharpness, deepestChart);
             return drawn;
         },
         [this, areLanes = &task == &m_lanesTask](Drawn drawn) {

@@ -25,6 +25,7 @@ public:
         TimeRange visible;
         int width = 0; ///< In device pixels, like the height.
         int height = 0;
+        int sharpness = 1; ///< Device pixels to a logical one. Stacks go by those, as their labels do.
         std::vector<Place> places;
         std::vector<Place> charts;
         QColor background;

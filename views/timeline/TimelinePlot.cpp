@@ -138,6 +138,7 @@ void TimelinePlot::follow()
         LanePictures::Request request{.visible = m_visible,
                                       .width = qRound(area.width() * devicePixelRatioF()),
                                       .height = qRound(scene().overview.area.height() * devicePixelRatioF()),
+                                      .sharpness = std::max(qRound(devicePixelRatioF()), 1),
                                       .background = palette().base().color()};
         for (const LaneRow& row :
              m_list.rowsBetween(m_scrollBar.value() - margin, m_scrollBar.value() + area.height() + margin)) {

@@ -77,6 +77,15 @@ bool ExplorationPage::hasView(View view) const
     return view == View::Timeline ? hasTimes() : static_cast<int>(view) < m_views->count();
 }
 
+QString ExplorationPage::titleOfViewWith(const QWidget& widget) const
+{
+    for (int tab = 0; tab < m_views->count(); ++tab) {
+        if (m_views->widget(tab)->isAncestorOf(&widget))
+            return m_views->tabText(tab);
+    }
+    return m_rows->widget(0)->isAncestorOf(&widget) ? viewTitles.back() : "";
+}
+
 void ExplorationPage::showView(View view)
 {
     if (!hasView(view))

@@ -20,6 +20,8 @@ public:
     [[nodiscard]] virtual Exploration& exploration() = 0;
     [[nodiscard]] View view() const;
     [[nodiscard]] bool hasView(View view) const;
+    /// Empty for a widget that is in no view.
+    [[nodiscard]] QString titleOfViewWith(const QWidget& widget) const;
     void showView(View view);
     void focusSearch();
     /// All but the metric, and the chosen function too.

@@ -2,6 +2,7 @@
 
 #include "app/gui/ExplorationPage.h"
 #include "app/gui/ExportMenu.h"
+#include "app/gui/KeyList.h"
 #include "app/gui/MainWindow.h"
 #include "app/gui/Preferences.h"
 
@@ -96,7 +97,9 @@ QList<QAction*> addMenus(MainWindow& window)
 
     addViewMenu(*window.menuBar()->addMenu("&View"), window);
 
-    window.menuBar()->addMenu("&Help")->addAction("&About Calor", &window, [&window] {
+    QMenu& help = *window.menuBar()->addMenu("&Help");
+    help.addAction("&Keys", Qt::Key_F1, &window, [&window] { showKeyList(window); });
+    help.addAction("&About Calor", &window, [&window] {
         QMessageBox::about(&window, "About Calor",
                            "<b>Calor " CALOR_VERSION
                            "</b><p>A performance analyzer for native and parallel programs.</p>"

@@ -38,6 +38,8 @@ private Q_SLOTS:
         QCONTAINS(driver.textOf("noCpus"), "on which CPU");
         driver.press(Qt::Key_8, Qt::ControlModifier);
         QVERIFY(!Driver::rowWith(driver.find<QTreeView>("counterTotals"), "elapsed").isValid());
+        driver.press(Qt::Key_F1);
+        QCOMPARE(Driver::rowWith(driver.find<QTreeView>("keys"), "Next hot line").data(), "F3");
     }
 
     void theHighlightedCounterStaysThePlottedOne()

@@ -1,6 +1,9 @@
 #include "views/common/Layouts.h"
 
+#include "views/common/Strings.h"
+
 #include <QBoxLayout>
+#include <QLabel>
 #include <QPainter>
 #include <QScrollArea>
 #include <QToolButton>
@@ -50,6 +53,14 @@ void paintMessage(QPainter& painter, const QWidget& widget, const QString& messa
     painter.setPen(widget.palette().placeholderText().color());
     painter.drawText(widget.rect().adjusted(margin, 0, -margin, 0), Qt::AlignCenter | Qt::TextWordWrap,
                      message);
+}
+
+QWidget* addMessageOver(QWidget& widget, const QString& message)
+{
+    QLabel* label = quietLabel(message);
+    (new QVBoxLayout(&widget))->addWidget(label, 0, Qt::AlignCenter);
+    label->hide();
+    return label;
 }
 
 } // namespace calor

@@ -21,4 +21,7 @@ void fillWithScrolling(QWidget& view, QWidget* page);
 /// Paints a message into the middle of an empty view.
 void paintMessage(QPainter& painter, const QWidget& widget, const QString& message);
 
+/// The same as a label, hidden at first, for a widget that paints itself.
+[[nodiscard]] QWidget* addMessageOver(QWidget& widget, const QString& message);
+
 } // namespace calor

@@ -8,11 +8,31 @@
 
 #include <QComboBox>
 #include <QHBoxLayout>
+#include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
 #include <QToolButton>
 
 namespace calor {
+namespace {
+
+QLabel* makeNoMatchLabel(const Exploration& exploration)
+{
+    QLabel* label = plainLabel("No function matches");
+    label->hide();
+    const auto follow = [label, &exploration] {
+        const auto& matches = exploration.matches();
+        label->setVisible(matches
+                          && std::ranges::none_of(exploration.slice()->functions, [&](const CostRow& row) {
+                                 return (*matches)[row.id] != 0;
+                             }));
+    };
+    for (const auto changed : {&Exploration::searchChanged, &Exploration::sliceChanged})
+        QObject::connect(&exploration, changed, label, follow);
+    return label;
+}
+
+} // namespace
 
 SelectionBar::SelectionBar(Exploration& exploration, const QList<QWidget*>& tools)
     : m_exploration(exploration)
@@ -68,6 +88,7 @@ SelectionBar::SelectionBar(Exploration& exploration, const QList<QWidget*>& tool
     connect(m_search, &QLineEdit::textEdited, this, &SelectionBar::searchEntered);
     m_search->addAction(QString(), QKeySequence::Cancel, m_search, &QLineEdit::clear)
         ->setShortcutContext(Qt::WidgetShortcut);
+    layout->addWidget(makeNoMatchLabel(exploration));
     layout->addWidget(m_search);
 
     for (const auto changed : {&Exploration::selectionChanged, &Exploration::functionChanged})

@@ -1,5 +1,6 @@
 #include "views/start/EventPicker.h"
 
+#include "views/common/Layouts.h"
 #include "views/common/Strings.h"
 
 #include <QBoxLayout>
@@ -30,6 +31,7 @@ EventPicker::EventPicker(QLineEdit& sets, QLineEdit& events, QWidget* parent)
     , m_search(new QLineEdit)
     , m_onlyOpening(new QCheckBox("Only those that &open here"))
     , m_list(new QTreeWidget)
+    , m_noMatch(addMessageOver(*m_list->viewport(), "No set or event matches."))
     , m_description(quietLabel())
 {
     setWindowTitle("Metric sets and events");
@@ -102,9 +104,14 @@ void EventPicker::showProblem(const QString& text)
 void EventPicker::filter()
 {
     const std::string words = m_search->text().toStdString();
-    for (int row = 0; row < m_list->topLevelItemCount(); ++row)
-        m_list->topLevelItem(row)->setHidden(!m_offers[row].matches(words)
-                                             || (m_onlyOpening->isChecked() && m_offers[row].opening == 0));
+    bool hasMatch = false;
+    for (int row = 0; row < m_list->topLevelItemCount(); ++row) {
+        const bool isMatch =
+            m_offers[row].matches(words) && (!m_onlyOpening->isChecked() || m_offers[row].opening != 0);
+        m_list->topLevelItem(row)->setHidden(!isMatch);
+        hasMatch = hasMatch || isMatch;
+    }
+    m_noMatch->setVisible(!hasMatch && !m_offers.empty());
 }
 
 void EventPicker::tick(const EventOffer& offer, bool isWanted)

@@ -41,6 +41,7 @@ private:
     QLineEdit* m_search;
     QCheckBox* m_onlyOpening;
     QTreeWidget* m_list;
+    QWidget* m_noMatch;
     QLabel* m_description;
     std::vector<EventOffer> m_offers;
 };

@@ -1,5 +1,6 @@
 #include "views/start/ProcessPicker.h"
 
+#include "views/common/Layouts.h"
 #include "views/common/Strings.h"
 
 #include <QApplication>
@@ -52,6 +53,7 @@ ProcessPicker::ProcessPicker()
     : m_search(new QLineEdit)
     , m_othersToo(new QCheckBox("Other users' too"))
     , m_table(new QTreeView)
+    , m_noMatch(addMessageOver(*m_table->viewport(), "No process matches."))
     , m_model(new QStandardItemModel(this))
 {
     m_search->setObjectName("processSearch");
@@ -138,6 +140,7 @@ void ProcessPicker::fill()
             !found.empty())
             m_table->setCurrentIndex(found.front()->index());
     }
+    m_noMatch->setVisible(m_model->rowCount() == 0 && !text.isEmpty());
     m_table->doItemsLayout();
     m_table->verticalScrollBar()->setValue(scrolled);
     if (pid() != chosenPid)

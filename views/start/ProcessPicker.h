@@ -47,6 +47,7 @@ private:
     QLineEdit* m_search;
     QCheckBox* m_othersToo;
     QTreeView* m_table;
+    QWidget* m_noMatch;
     QStandardItemModel* m_model;
     QList<ProcessEntry> m_processes;
 };

@@ -67,6 +67,7 @@ public:
     [[nodiscard]] int height() const { return m_rows.empty() ? 0 : m_rows.back().top + m_rows.back().height; }
     [[nodiscard]] int levelHeight() const { return m_textHeight + 2; }
     [[nodiscard]] bool isByCore() const { return m_arrangement.order == Order::Cores; }
+    [[nodiscard]] bool isFiltered() const { return !m_arrangement.filter.isEmpty(); }
 
 private:
     void rebuild();

@@ -42,6 +42,10 @@ public:
             paintGaps(m_scene.lanes, m_area.top(), std::min(m_area.height(), m_scene.list.height()),
                       m_profile.gaps);
         paintSelection(m_scene.lanes);
+        if (m_scene.list.isFiltered() && m_scene.list.rows().empty()) {
+            m_painter.setPen(m_palette.placeholderText().color());
+            m_painter.drawText(m_area, Qt::AlignCenter, "No lane matches the filter.");
+        }
 
         m_painter.setClipRect(0, m_area.top(), m_area.right() + 1, m_area.height());
         const SampleFilter filter(m_profile, m_scene.exploration.selection());

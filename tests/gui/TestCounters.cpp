@@ -29,7 +29,7 @@ private Q_SLOTS:
         QVERIFY(events.findItems("cycles", Qt::MatchExactly).at(0)->isHidden());
         events.setCurrentItem(events.findItems("page-faults", Qt::MatchExactly).at(0));
         QTest::keyClick(&events, Qt::Key_Space);
-        QTest::keyClick(events.window(), Qt::Key_Escape);
+        QTest::keyClick(events.window(), Qt::Key_Return);
         QCONTAINS(driver.find<QLineEdit>("commandLine").text(), "calor record -e page-faults -- ");
         driver.click("record");
         driver.waitForResult();

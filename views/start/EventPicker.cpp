@@ -10,6 +10,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QRegularExpression>
+#include <QShowEvent>
 #include <QTreeWidget>
 
 namespace calor {
@@ -47,7 +48,7 @@ EventPicker::EventPicker(QLineEdit& sets, QLineEdit& events, QWidget* parent)
     m_description->setWordWrap(true);
     m_description->setAlignment(Qt::AlignTop);
     m_description->setFixedHeight(3 * fontMetrics().lineSpacing());
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     auto* tools = new QHBoxLayout;
     tools->addWidget(m_search, 1);
     tools->addWidget(m_onlyOpening);
@@ -58,6 +59,11 @@ EventPicker::EventPicker(QLineEdit& sets, QLineEdit& events, QWidget* parent)
     column->addWidget(buttons);
 
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(this, &QDialog::rejected, this, [this] {
+        m_sets.setText(m_setsBefore);
+        m_events.setText(m_eventsBefore);
+    });
     connect(m_search, &QLineEdit::textChanged, this, &EventPicker::filter);
     connect(m_onlyOpening, &QCheckBox::toggled, this, &EventPicker::filter);
     connect(m_list, &QTreeWidget::itemChanged, this, [this](QTreeWidgetItem* item) {
@@ -72,6 +78,10 @@ EventPicker::EventPicker(QLineEdit& sets, QLineEdit& events, QWidget* parent)
 void EventPicker::showEvent(QShowEvent* event)
 {
     QDialog::showEvent(event);
+    if (!event->spontaneous()) {
+        m_setsBefore = m_sets.text();
+        m_eventsBefore = m_events.text();
+    }
     m_search->setFocus();
     Q_EMIT listWanted();
 }

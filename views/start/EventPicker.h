@@ -38,6 +38,8 @@ private:
 
     QLineEdit& m_sets;
     QLineEdit& m_events;
+    QString m_setsBefore;
+    QString m_eventsBefore;
     QLineEdit* m_search;
     QCheckBox* m_onlyOpening;
     QTreeWidget* m_list;

@@ -91,6 +91,11 @@ private Q_SLOTS:
         driver.answerDialog(m_bench.path("part.folded"));
         waitUntilDrawn();
         QCOMPARE(m_bench.shell("cat part.folded").count('\n'), 1);
+
+        driver.find<QPlainTextEdit>("query").setPlainText("SELECT half");
+        driver.exploration().step(-1);
+        waitUntilDrawn();
+        QVERIFY(Driver::rowWith(answer, "2 left").isValid());
     }
 
     void anAnswerSortsByValueAndIsCopiedExactly()

@@ -59,13 +59,15 @@ QPlainTextEdit* makeTableList()
 QueryView::QueryView(Exploration& exploration)
     : SliceView(exploration)
     , m_editor(new QPlainTextEdit(firstQuery))
+    , m_query(firstQuery)
     , m_state(quietLabel())
+    , m_problem(headingLabel({}))
     , m_model(new FigureModel(this))
     , m_table(new CostTable(exploration, CostTable::Choose::Never))
 {
     m_editor->setObjectName("query");
     m_editor->setAccessibleName("Query");
-    m_editor->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    m_editor->setFont(codeFont());
     m_editor->setTabChangesFocus(true);
     m_state->setObjectName("queryState");
     m_state->setMinimumWidth(1);
@@ -84,13 +86,17 @@ QueryView::QueryView(Exploration& exploration)
     columns->setSizes({7000, 3000});
     columns->setFocusProxy(m_editor);
 
-    QAction* run = addAction("Run (Ctrl+Enter)", QKeySequence("Ctrl+Return"), this, &QueryView::refresh);
+    QAction* run = addAction("Run (Ctrl+Enter)", QKeySequence("Ctrl+Return"), this, &QueryView::runTyped);
     run->setShortcutContext(Qt::WidgetWithChildrenShortcut);
     m_stop = buttonFor(*addAction("Stop", this, &QueryView::stop));
     QHBoxLayout* tools = layOut(*this, columns);
     tools->addWidget(buttonFor(*run));
     tools->addWidget(m_stop);
     tools->addWidget(m_state, 1);
+    m_problem->setWordWrap(true);
+    m_problem->setMargin(6);
+    static_cast<QBoxLayout*>(layout())->insertWidget(1, m_problem);
+    m_problem->hide();
 }
 
 QueryView::~QueryView()
@@ -103,14 +109,21 @@ void QueryView::stop()
     *m_isCancelled = true;
 }
 
+void QueryView::runTyped()
+{
+    m_query = m_editor->toPlainText().toStdString();
+    refresh();
+}
+
 void QueryView::refresh()
 {
     *std::exchange(m_isCancelled, std::make_shared<std::atomic<bool>>()) = true;
     m_state->setText("Running…");
     m_stop->setEnabled(true);
     m_task.start(
-        [slice = exploration().slice(), query = m_editor->toPlainText().toStdString(),
-         isCancelled = m_isCancelled] { return answerTo(*slice, query, *isCancelled); },
+        [slice = exploration().slice(), query = m_query, isCancelled = m_isCancelled] {
+            return answerTo(*slice, query, *isCancelled);
+        },
         [this, started = now()](Result<FigureTable> answer) {
             m_stop->setEnabled(false);
             const std::size_t count = answer ? answer->rows.size() : 0;
@@ -120,9 +133,11 @@ void QueryView::refresh()
                                           formatCount(static_cast<std::int64_t>(count), "row", "rows"),
                                           formatDuration(now() - started)))
                        : "");
-            const QString problem =
-                *m_isCancelled ? "Stopped." : toQt(answer ? "No rows." : answer.error().message);
-            m_table->setEmptyText(problem.section(" `calor sql", 0, 0));
+            const QString problem = answer ? "" : toQt(answer.error().message).section(" `calor sql", 0, 0);
+            m_problem->setText("⚠ " + problem);
+            m_problem->setVisible(!answer && !*m_isCancelled);
+            const char* otherwise = answer ? "No rows." : "";
+            m_table->setEmptyText(*m_isCancelled ? "Stopped." : otherwise);
             m_model->setTable(answer ? std::move(*answer) : FigureTable());
             m_table->header()->setSortIndicator(-1, Qt::DescendingOrder);
             for (int position = 0; const FigureTable::Column& column : m_model->table().columns)

@@ -24,9 +24,12 @@ private:
     void refresh() override;
     [[nodiscard]] bool holdsStill() const override { return true; }
     void stop();
+    void runTyped();
 
     QPlainTextEdit* m_editor;
+    std::string m_query; ///< The last one that was run, which follows the selection.
     QLabel* m_state;
+    QLabel* m_problem;
     QWidget* m_stop = nullptr;
     FigureModel* m_model;
     CostTable* m_table;

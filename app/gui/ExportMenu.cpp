@@ -52,7 +52,8 @@ QMenu* addExportMenu(QMenu& parent, MainWindow& window)
         const QString filter = QString("%1 (*.%2)").arg(title, suffix);
         menu->addAction(
             QString(title) + "…", &window, [&window, filter, format = static_cast<ExportFormat>(position++)] {
-                askWhereToSave(window, QFileInfo(window.currentPath()).baseName(), {filter},
+                askWhereToSave(window, "Export the selection", QFileInfo(window.currentPath()).baseName(),
+                               {filter},
                                [&window, format, slice = window.currentPage()->exploration().slice()](
                                    const QString& path) { return startExport(window, slice, format, path); });
             });

@@ -34,6 +34,14 @@ QString fileCaption(const QString& path)
     return toCaption(QFileInfo(path).fileName().toStdString());
 }
 
+std::string describeRecent(const Profile& profile)
+{
+    const Run run = profile.runs.empty() ? Run() : profile.runs.front();
+    const std::string subject = run.scope == RunScope::System ? "The whole system" : run.command;
+    return (profile.duration > 1 ? formatDuration(profile.duration) : "Imported")
+        + (subject.empty() ? "" : " · " + printable(shortenName(subject, 200)));
+}
+
 /// One stray key must not end a long job.
 void askToStop(QWidget& parent, const std::function<void()>& stop)
 {
@@ -158,15 +166,8 @@ void MainWindow::remember(const ResultTab& tab)
 {
     if (tab.isRecording())
         return;
-    std::string description = "Just recorded";
-    if (const Profile* profile = tab.page() != nullptr ? &tab.page()->exploration().profile() : nullptr)
-        description = fmt::format(
-            "{} · {}", profile->duration > 1 ? formatDuration(profile->duration) : "Imported",
-            profile->runs.empty() ? ""
-                                  : printable(shortenName(profile->runs.front().scope == RunScope::System
-                                                              ? "The whole system"
-                                                              : profile->runs.front().command,
-                                                          200)));
+    const std::string description =
+        tab.page() != nullptr ? describeRecent(tab.page()->exploration().profile()) : "Just recorded";
     preferences::addRecentResult({tab.path(), toQt(description)}, tab.launch());
     m_start->showRecent(preferences::recentResults());
     const int index = m_tabs->indexOf(&tab);
@@ -304,8 +305,8 @@ void MainWindow::recordAgain()
 void MainWindow::savePackedCopy()
 {
     askWhereToSave(
-        *this, QFileInfo(currentPath()).fileName(), {"Calor result (*.calor)"},
-        [this, original = currentPath().toStdString()](const QString& path) {
+        *this, "Save a copy with its sources", QFileInfo(currentPath()).fileName(),
+        {"Calor result (*.calor)"}, [this, original = currentPath().toStdString()](const QString& path) {
             auto* task = new LatestTask;
             task->setParent(this);
             task->start(

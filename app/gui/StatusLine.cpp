@@ -27,6 +27,7 @@ StatusLine::StatusLine()
     busy->setFixedSize(fontMetrics().height() * 6, fontMetrics().height() / 2);
     addPermanentWidget(busy);
     m_path->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_path->setContentsMargins(0, 0, 6, 0);
     addPermanentWidget(m_path);
     busy->hide();
     // Most work is over before a sign of it could be read.

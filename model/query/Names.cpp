@@ -212,8 +212,8 @@ const char* whyNoRows(const Profile& profile, Key key)
             : "No parallel region ran in this selection.";
     if (key == Key::DeviceOp)
         return profile.deviceOps.empty()
-            ? "No device was traced. Calor must launch the program, without --no-tracing. OpenCL needs a "
-              "loader with layers, and CUDA needs CUPTI."
+            ? "No device was traced. If the program used one: tracing needs a launch by Calor without "
+              "--no-tracing, a loader with layers for OpenCL, and CUPTI for CUDA."
             : "No device ran anything in this selection.";
     return key == Key::Loop ? "No sample here is in a loop of the code that the result holds."
                             : "No process here is an MPI rank. Record one with: calor record -- mpirun …";

@@ -128,7 +128,7 @@ private Q_SLOTS:
         driver.press(Qt::Key_2, Qt::ControlModifier);
         QCONTAINS(rowText(driver.find<QTreeView>(), "f"), "gone");
         QCONTAINS(rowText(driver.find<QTreeView>(), "g"), "new");
-        driver.choose("changeFilter", "Vanished");
+        driver.choose("changeFilter", "Gone");
         QVERIFY(!Driver::rowWith(driver.find<QTreeView>(), "g").isValid());
         driver.press(Qt::Key_0, Qt::ControlModifier);
         for (const TimelinePlot* timeline : timelines)

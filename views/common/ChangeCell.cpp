@@ -26,7 +26,7 @@ double strengthOf(const Change& change)
 
 const char* titleOf(ChangePart part)
 {
-    constexpr std::array titles{"Before", "After", "Change", "Relative", "At least", "At most", "Verdict"};
+    constexpr std::array titles{"Before", "After", "Change", "Relative", "Low end", "High end", "Verdict"};
     return titles.at(static_cast<std::size_t>(part));
 }
 

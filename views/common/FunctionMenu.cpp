@@ -56,6 +56,7 @@ void popUpMenu(QWidget& widget, const QPoint& position, Exploration& exploration
         addFunctionActions(*menu, exploration, *function);
     else if (module)
         addModuleActions(*menu, exploration, *module);
+    menu->addSeparator();
     menu->addActions(widget.actions());
     menu->popup(position);
 }

@@ -26,14 +26,14 @@ std::vector<MixPart> partsOf(const Mix& mix, const QPalette& palette)
     const auto inBlocksOf = [&](Width width) { return mix.blockWidths.at(static_cast<std::size_t>(width)); };
     std::vector<MixPart> parts{
         {"scalar FP", mix.inScalarFloats, QColor(0xe69f00)},
-        {"other scalar", inBlocksOf(Width::Scalar) - mix.inScalarFloats - mix.inStringCopies, grey(0.35)},
+        {"other scalar", inBlocksOf(Width::Scalar) - mix.inScalarFloats - mix.inStringCopies, grey(0.5)},
         {"string", mix.inStringCopies, QColor(0xcc79a7)},
         {"64-bit", inBlocksOf(Width::Bits64), QColor(dark ? 0x27496d : 0xc6dbef)},
         {"128-bit", inBlocksOf(Width::Bits128), QColor(dark ? 0x2f6fb0 : 0x86bce2)},
         {"256-bit", inBlocksOf(Width::Bits256), QColor(dark ? 0x63a8e6 : 0x3182bd)},
         {"512-bit", inBlocksOf(Width::Bits512), QColor(dark ? 0xbfe0ff : 0x08417c)},
         {"scalable", inBlocksOf(Width::Scalable), QColor(0x009e73)},
-        {"code not stored", inBlocksOf(Width::NoCode), grey(0.1)}};
+        {"code not stored", inBlocksOf(Width::NoCode), grey(0.25)}};
     std::erase_if(parts, [&](const MixPart& part) { return part.cost <= mix.whole / 500; });
     return parts;
 }

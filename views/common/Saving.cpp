@@ -21,10 +21,10 @@ QString writeWhole(const QString& path, const QByteArray& content)
 
 } // namespace
 
-void askWhereToSave(QWidget& parent, const QString& suggestedName, const QStringList& filters,
-                    const std::function<QString(const QString&)>& save)
+void askWhereToSave(QWidget& parent, const QString& title, const QString& suggestedName,
+                    const QStringList& filters, const std::function<QString(const QString&)>& save)
 {
-    auto* dialog = new QFileDialog(&parent, "Save");
+    auto* dialog = new QFileDialog(&parent, title);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setNameFilters(filters);
@@ -82,14 +82,15 @@ void addSavePictureAction(QWidget& widget, const QString& suggestedName, std::fu
     widget.addAction(action);
     QObject::connect(
         action, &QAction::triggered, &widget, [&widget, suggestedName, makePicture = std::move(makePicture)] {
-            askWhereToSave(widget, suggestedName, {"PNG (*.png)", "SVG (*.svg)", "PDF (*.pdf)"},
+            askWhereToSave(widget, "Save the picture", suggestedName,
+                           {"PNG (*.png)", "SVG (*.svg)", "PDF (*.pdf)"},
                            [makePicture](const QString& path) { return savePicture(makePicture(), path); });
         });
 }
 
 void saveTextAs(QWidget& parent, const QString& suggestedName, const std::function<QByteArray()>& content)
 {
-    askWhereToSave(parent, suggestedName, {"CSV (*.csv)"},
+    askWhereToSave(parent, "Save the table", suggestedName, {"CSV (*.csv)"},
                    [content](const QString& path) { return writeWhole(path, content()); });
 }
 

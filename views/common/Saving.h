@@ -25,8 +25,8 @@ void addSavePictureAction(QWidget& widget, const QString& suggestedName,
 
 /// Each filter is like "PNG (*.png)", and gives its suffix to a name that has none. `save` gives an error
 /// message, or nothing.
-void askWhereToSave(QWidget& parent, const QString& suggestedName, const QStringList& filters,
-                    const std::function<QString(const QString&)>& save);
+void askWhereToSave(QWidget& parent, const QString& title, const QString& suggestedName,
+                    const QStringList& filters, const std::function<QString(const QString&)>& save);
 
 /// Asks for a file name, and writes what `content` gives to it.
 void saveTextAs(QWidget& parent, const QString& suggestedName, const std::function<QByteArray()>& content);

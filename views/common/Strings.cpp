@@ -4,6 +4,7 @@
 
 #include <QFontDatabase>
 #include <QLabel>
+#include <QStringList>
 
 namespace calor {
 
@@ -14,13 +15,14 @@ QString toHtml(std::string_view text)
 
 QString plainTip(std::string_view text, Wrap wrap)
 {
-    constexpr std::size_t longestUnwrapped = 120;
+    constexpr qsizetype longestUnwrapped = 120;
     constexpr std::size_t longest = 3000;
     if (text.empty())
         return {};
+    const bool isLong = std::ranges::any_of(
+        toQt(text).split('\n'), [](const QString& line) { return line.size() > longestUnwrapped; });
     return QString("<p style='white-space:%1'>%2</p>")
-        .arg(wrap == Wrap::IfLong && text.size() > longestUnwrapped ? "pre-wrap" : "pre",
-             toHtml(shortenName(text, longest)));
+        .arg(wrap == Wrap::IfLong && isLong ? "pre-wrap" : "pre", toHtml(shortenName(text, longest)));
 }
 
 QString toCaption(std::string_view name, std::size_t limit)

@@ -32,7 +32,7 @@ QString costsTip(const Slice& slice, std::optional<Cost> self, std::optional<Cos
         costs << "Total <b>" + costWithShare(slice, *total).toHtmlEscaped() + "</b>";
     if (self)
         costs << "Self <b>" + costWithShare(slice, *self).toHtmlEscaped() + "</b>";
-    return costs.empty() ? "" : "<nobr>" + costs.join(" &nbsp; ") + "</nobr>";
+    return costs.empty() ? "" : "<div style='white-space:pre'>" + costs.join(" &nbsp; ") + "</div>";
 }
 
 QString costWithShare(const Slice& slice, Cost cost)

@@ -40,6 +40,8 @@ public:
         if (role == Qt::TextAlignmentRole)
             return static_cast<int>(Qt::AlignVCenter
                                     | (part && part != ChangePart::Verdict ? Qt::AlignRight : Qt::AlignLeft));
+        if (role == Qt::ToolTipRole && (part == ChangePart::Low || part == ChangePart::High))
+            return "Of the interval in which the true change lies";
         if (role != Qt::DisplayRole || orientation != Qt::Horizontal)
             return {};
         if (part)

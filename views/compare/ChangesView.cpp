@@ -35,7 +35,7 @@ ChangesView::ChangesView(Comparing& comparing)
         m_key->addItem(titleOf(static_cast<Key>(key)));
     m_key->setObjectName("groupBy");
     m_filter->setObjectName("changeFilter");
-    m_filter->addItems({"All rows", "Real changes", "New", "Vanished"});
+    m_filter->addItems({"All rows", "Real changes", "New", "Gone"});
     m_table->setObjectName("changes");
     m_table->setFrameShape(QFrame::NoFrame);
     m_table->setEmptyText("No such rows");

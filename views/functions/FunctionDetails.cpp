@@ -62,7 +62,7 @@ void FunctionDetails::showName()
     const auto function = exploration().function();
     m_name->setText(function ? fitName(exploration().profile().functions[*function].name,
                                        m_name->fontMetrics(), width() - 12)
-                             : "No function");
+                             : "No function to show");
     m_name->setToolTip(function ? functionTip(*exploration().slice(), function, {}, {}) : "");
 }
 
@@ -79,8 +79,8 @@ void FunctionDetails::refresh()
     showName();
     m_neighboursTask.start(
         [slice, function] { return function ? neighboursOf(*slice, *function) : Neighbours(); },
-        [this, slice, fill](Neighbours neighbours) {
-            m_costs->setText(neighbours.total == 0 ? "Not in this selection"
+        [this, slice, fill, absent = function ? "Not in this selection" : ""](Neighbours neighbours) {
+            m_costs->setText(neighbours.total == 0 ? absent
                                                    : QString("Self %1 · total %2")
                                                          .arg(costWithShare(*slice, neighbours.self),
                                                               costWithShare(*slice, neighbours.total)));

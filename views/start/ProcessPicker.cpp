@@ -51,7 +51,7 @@ QList<QStandardItem*> cellsOf(const ProcessEntry& process)
 
 ProcessPicker::ProcessPicker()
     : m_search(new QLineEdit)
-    , m_othersToo(new QCheckBox("Other users' too"))
+    , m_othersToo(new QCheckBox("All users' processes"))
     , m_table(new QTreeView)
     , m_noMatch(addMessageOver(*m_table->viewport(), "No process matches."))
     , m_model(new QStandardItemModel(this))

@@ -26,7 +26,7 @@ BranchModel::BranchModel(const Exploration& exploration, QObject* parent)
 
 int BranchModel::nameColumn() const
 {
-    return m_exploration.profile().jointness ? changeColumns.size() : 2;
+    return m_exploration.profile().jointness ? static_cast<int>(changeColumns.size()) : 2;
 }
 
 void BranchModel::reset(SharedSlice slice, Direction direction, std::vector<Branch> first)

@@ -16,12 +16,17 @@ namespace {
 
 constexpr std::size_t smallestRing = 32 * kibibyte;
 
-/// Every sample takes the full size of its stack copy in the ring, however little of it is used.
-std::size_t wantedRingSize(std::int64_t rate)
+/// A sample takes the full size of the kernel's stack copy in the ring, however little of it is used. What
+/// the copier sends is mostly far less, and a smaller ring stays in the cache.
+std::size_t wantedRingSize(const EventRequest& request, bool hasCopier)
 {
     constexpr std::int64_t fillsInASecond = 20;
     const std::size_t share = std::bit_floor(512 * mebibyte / sysconf(_SC_NPROCESSORS_ONLN));
-    const std::size_t needed = std::bit_ceil(std::size_t{largestStackCopy} * rate / fillsInASecond);
+    const std::size_t ofClock = hasCopier
+        ? std::max<std::size_t>(request.rate / 8, std::min<std::size_t>(request.rate, 1000))
+        : request.rate;
+    const std::size_t copies = ofClock + request.rate * request.codes.size();
+    const std::size_t needed = std::bit_ceil(largestStackCopy * copies / fillsInASecond);
     return std::max(std::min({needed, share, 32 * mebibyte}), mebibyte);
 }
 
@@ -259,8 +264,7 @@ Result<EventSet> EventSet::open(const EventRequest& request, const EventGuard& g
     constexpr std::size_t fewestSamplesInRing = 8;
     CALOR_TRY(checkRate(request.rate));
     bool wantsCopier = request.wantsCopier;
-    for (std::size_t size = wantedRingSize(request.rate * (std::ssize(request.codes) + 1));
-         size >= smallestRing;) {
+    for (std::size_t size = wantedRingSize(request, wantsCopier); size >= smallestRing;) {
         EventSet set{.request = request,
                      .ringSize = size,
                      .stackBytes = static_cast<std::uint32_t>(
@@ -268,7 +272,8 @@ Result<EventSet> EventSet::open(const EventRequest& request, const EventGuard& g
         if (wantsCopier && size >= mebibyte)
             set.copier = StackCopier::load({static_cast<std::uint64_t>(second / request.rate), size / 2});
         Opener opener(set, guard);
-        const int error = opener.openAll();
+        const bool lacksCopier = wantsCopier && size >= mebibyte && !set.copier;
+        const int error = lacksCopier ? EINVAL : opener.openAll();
         set.outcomes = opener.outcomes();
         if (error == 0 && set.copier)
             set.copier->closeMaps();
@@ -276,7 +281,9 @@ Result<EventSet> EventSet::open(const EventRequest& request, const EventGuard& g
             return set;
         if (error == ENOBUFS)
             size /= 2;
-        else if (!std::exchange(wantsCopier, false) || !set.copier)
+        else if (error != ESRCH && std::exchange(wantsCopier, false))
+            size = wantedRingSize(request, false);
+        else
             return refusal(request, error);
     }
     return fail("You have no locked memory left for perf buffers. End your other recordings, or raise {}.",

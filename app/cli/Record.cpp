@@ -27,7 +27,7 @@ std::string closingWords(const Summary& summary, const std::string& path)
         profile->runs.size() > 1 ? fmt::format(" ({} runs)", profile->runs.size()) : "", describe(run.method),
         overview.statusLine());
     if (hasFailed(run))
-        text.insert(1, fmt::format("calor: the program did not succeed: {}\n", describeEnd(run)));
+        text.insert(1, fmt::format("calor: the program {}\n", describeFailure(run)));
     std::erase_if(rows, [](const CostRow& row) { return row.self == 0; });
     if (!rows.empty())
         text += reportText(slice, Key::Function, rows, topFunctions);

@@ -27,7 +27,7 @@ std::string closingText(const Slice& slice, const StatOptions& options)
                                                                  : printable(shortenName(run.command, 80)),
                                    describe(run.method));
     if (hasFailed(run))
-        text += fmt::format("calor: the program did not succeed: {}\n", describeEnd(run));
+        text += fmt::format("calor: the program {}\n", describeFailure(run));
     text += '\n' + counterReport(slice, std::nullopt, TableFormat::Text, 0);
     if (const auto key = options.key || profile.regionSums.empty() ? options.key : Key::Region)
         text += '\n' + counterReport(slice, key, TableFormat::Text, options.top);

@@ -8,7 +8,6 @@
 
 #include <fmt/format.h>
 
-#include <csignal>
 #include <numeric>
 #include <set>
 
@@ -152,9 +151,8 @@ void addEarlyEnds(const Comparison& comparison, Headline& headline)
         const Run& run = ofSide.profile->runs[ofSide.runs.front()];
         if (!hasFailed(run))
             continue;
-        const std::string what =
-            fmt::format("run {} {}", side == Before ? "before" : "after",
-                        run.exitSignal == SIGINT || run.exitSignal == SIGTERM ? "was stopped" : "failed");
+        const std::string what = fmt::format("run {} {}", side == Before ? "before" : "after",
+                                             wasStopped(run) ? "was stopped" : "failed");
         headline.reservation += (headline.reservation.empty() ? ", but the " : " and the ") + what;
         headline.notes.push_back(fmt::format("The {}, so it may have done less work.", what));
     }

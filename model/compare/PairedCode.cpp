@@ -44,7 +44,8 @@ PairedCode pairUp(const Comparison& comparison, FunctionId joint, Syntax syntax,
 std::vector<std::string> listSource(const Listed& listed, PairedCode::OfSide& side)
 {
     if (listed.annotation.sources.empty()) {
-        side.problem = "No source lines are known. Build with -g.";
+        side.problem = listed.profile.isImported() ? "The imported file gives no source lines."
+                                                   : "No source lines are known. Build with -g.";
         return {};
     }
     const Source& source = listed.profile.sources[listed.annotation.sources.front()];

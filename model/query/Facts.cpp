@@ -3,6 +3,7 @@
 #include "model/base/Text.h"
 #include "model/query/Names.h"
 
+#include <csignal>
 #include <cstring>
 
 namespace calor {
@@ -74,6 +75,16 @@ std::string describeEnd(const Run& run)
 bool hasFailed(const Run& run)
 {
     return run.exitSignal || run.exitCode.value_or(0) != 0;
+}
+
+bool wasStopped(const Run& run)
+{
+    return run.exitSignal == SIGINT || run.exitSignal == SIGTERM;
+}
+
+std::string describeFailure(const Run& run)
+{
+    return wasStopped(run) ? "was stopped before its end" : "did not succeed: " + describeEnd(run);
 }
 
 std::string_view describe(Method method)

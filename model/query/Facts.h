@@ -12,6 +12,10 @@ struct Fact {
 /// `exit status 3`, `ended by SIGSEGV`. Empty where no program was started.
 [[nodiscard]] std::string describeEnd(const Run& run);
 [[nodiscard]] bool hasFailed(const Run& run);
+/// By a signal that asks it to, as from Ctrl-C or the Stop button. That counts as failing too.
+[[nodiscard]] bool wasStopped(const Run& run);
+/// `did not succeed: exit status 3`, for a run that has failed.
+[[nodiscard]] std::string describeFailure(const Run& run);
 
 /// `through the collector`
 [[nodiscard]] std::string_view describe(Method method);

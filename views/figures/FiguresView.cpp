@@ -84,7 +84,7 @@ void FiguresView::showOutline(Outline outline)
     m_bars->setVisible(!outline.bars.empty());
     if (m_halves->orientation() == Qt::Vertical)
         m_bars->setMaximumHeight(static_cast<int>(outline.bars.size() * 3 + 7) * fontMetrics().height() / 2);
-    m_bars->setBars(std::move(outline.bars));
+    m_bars->setBars(std::move(outline.bars), std::move(outline.unit));
 }
 
 void FiguresView::showTable(FigureTable table)

@@ -15,6 +15,7 @@ protected:
     struct Outline {
         std::vector<std::string> lines; ///< The first is the headline.
         std::vector<StackedBars::Bar> bars;
+        std::string unit = "ns";
     };
 
     /// `name` starts the names of its widgets.

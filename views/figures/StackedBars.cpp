@@ -1,6 +1,7 @@
 #include "views/figures/StackedBars.h"
 
 #include "model/base/Text.h"
+#include "model/query/Names.h"
 #include "views/common/ModuleColors.h"
 #include "views/common/Strings.h"
 #include "views/common/Theme.h"
@@ -25,8 +26,9 @@ StackedBars::StackedBars(const QString& pictureName, std::vector<Part> parts)
     new PlotDrawing(*this, "main", [this](QPainter& painter) { paint(painter); });
 }
 
-void StackedBars::setBars(std::vector<Bar> bars)
+void StackedBars::setBars(std::vector<Bar> bars, std::string unit)
 {
+    m_unit = std::move(unit);
     m_bars = std::move(bars);
     redraw();
 }
@@ -96,7 +98,7 @@ void StackedBars::paint(QPainter& painter) const
         longest = std::max(longest, std::reduce(bar.times.begin(), bar.times.end()));
     const QRect scale(area.left(), area.bottom() + 3, area.width(), text);
     painter.drawText(scale, Qt::AlignLeft, "0");
-    painter.drawText(scale, Qt::AlignRight, toQt(formatDuration(longest)));
+    painter.drawText(scale, Qt::AlignRight, toQt(formatCost(longest, m_unit)));
 
     const std::size_t lines = lineCount();
     const auto topOf = [&](std::size_t line) {
@@ -128,7 +130,7 @@ QString StackedBars::tipAt(QPoint position) const
         return {};
     std::string text = bar->title + (lineCount() < m_bars.size() ? ", the busiest in this line" : "");
     for (std::size_t part = 0; const Nanoseconds time : bar->times)
-        text += fmt::format("\n{}: {}", m_parts[part++].name, formatDuration(time));
+        text += fmt::format("\n{}: {}", m_parts[part++].name, formatCost(time, m_unit));
     return plainTip(text + (bar->rank ? "\nClick to select it" : ""));
 }
 

@@ -26,7 +26,7 @@ public:
 
     StackedBars(const QString& pictureName, std::vector<Part> parts);
 
-    void setBars(std::vector<Bar> bars);
+    void setBars(std::vector<Bar> bars, std::string unit);
 
     [[nodiscard]] QString tipAt(QPoint position) const override;
 
@@ -47,6 +47,7 @@ private:
 
     std::vector<Part> m_parts;
     std::vector<Bar> m_bars;
+    std::string m_unit;
 };
 
 } // namespace calor

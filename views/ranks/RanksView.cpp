@@ -22,7 +22,7 @@ RanksView::Outline RanksView::outlineOf(const Slice& slice)
     const Selection all{.time = slice.selection.time, .hosts = slice.selection.hosts};
     const std::vector<std::int32_t>& chosen = slice.selection.ranks;
     const Balance balance = Balance::of(profile, all);
-    Outline outline{describe(profile, balance, Causes::of(profile, all))};
+    Outline outline{describe(profile, balance, Causes::of(profile, all)), {}, balance.unit};
     for (const Balance::Rank& rank : balance.ranks)
         outline.bars.push_back({fmt::format("rank {}", rank.number),
                                 fmt::format("Rank {} on {}", rank.number, profile.hosts[rank.host].name),

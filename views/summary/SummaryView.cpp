@@ -17,8 +17,6 @@
 #include <QFormLayout>
 #include <QLabel>
 
-#include <csignal>
-
 namespace calor {
 namespace {
 
@@ -50,13 +48,6 @@ QString linkTo(const Profile& profile, std::optional<FunctionId> function)
     constexpr std::size_t longest = 40;
     const QString name = toHtml(shortenName(nameOf(profile, function), longest));
     return function ? QString("<a href='%1'>%2</a>").arg(QString::number(indexOf(*function)), name) : name;
-}
-
-std::string describeFailure(const Run& run)
-{
-    return run.exitSignal == SIGINT || run.exitSignal == SIGTERM
-        ? "The program was stopped before its end."
-        : "⚠ The program did not succeed: " + describeEnd(run);
 }
 
 /// The end of the path says the most, and its start is the same in every program.
@@ -121,7 +112,8 @@ void SummaryView::showFacts()
     const auto failed = std::ranges::find_if(profile.runs, hasFailed);
     m_failure->setVisible(failed != profile.runs.end());
     if (failed != profile.runs.end())
-        m_failure->setText(toQt(describeFailure(*failed)));
+        m_failure->setText(toQt(
+            fmt::format("{}The program {}.", wasStopped(*failed) ? "" : "⚠ ", describeFailure(*failed))));
     // The labels stay, so that a live result does not make the page jump.
     int row = 0;
     for (const Fact& fact : factsOf(profile, exploration().overview())) {

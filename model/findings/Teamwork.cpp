@@ -31,6 +31,8 @@ Tasks tasksOf(const Slice& slice, const IdVector<FunctionId, char>& isRuntime)
 
     using Task = std::pair<std::uint32_t, std::uint32_t>;
     absl::flat_hash_map<Task, std::uint32_t> numbers;
+    // A function mostly has the same caller as the last time, and with it the same number.
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> lastOfFunction(profile.functions.size());
     std::vector<std::tuple<Cost, std::uint32_t, FunctionId>> found(1);
     IdVector<StackId, std::uint32_t> numberOfStack(slice.stackCosts.size());
     for (std::size_t stack = 0; stack < numberOfStack.size(); ++stack) {
@@ -45,11 +47,13 @@ Tasks tasksOf(const Slice& slice, const IdVector<FunctionId, char>& isRuntime)
         const std::uint32_t caller = tree.keys[tree.parents[node]];
         const Task task{tree.keys[node],
                         caller != CallTree::noKey && isRuntime[caller] == 0 ? caller : CallTree::noKey};
-        const auto [entry, isNew] = numbers.try_emplace(task, found.size());
-        if (isNew)
-            found.emplace_back(0, entry->second, idAt<FunctionId>(task.first));
-        std::get<Cost>(found[entry->second]) += slice.stackCosts[stack];
-        numberOfStack[stack] = entry->second;
+        auto& [lastCaller, number] = lastOfFunction[task.first];
+        if (std::exchange(lastCaller, task.second) != task.second || number == 0)
+            number = numbers.try_emplace(task, found.size()).first->second;
+        if (number == found.size())
+            found.emplace_back(0, number, idAt<FunctionId>(task.first));
+        std::get<Cost>(found[number]) += slice.stackCosts[stack];
+        numberOfStack[stack] = number;
     }
 
     Tasks tasks{IdVector<StackId, std::uint8_t>(numberOfStack.size())};

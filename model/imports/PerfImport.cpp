@@ -207,7 +207,7 @@ private:
         Table<Cpu>& cpus = batch.tables.cpus = m_header.cpus;
         const auto forEachCpu = [&](auto visit) {
             for (Samples& samples : batch.samples)
-                std::ranges::for_each(samples.cpus, visit);
+                samples.cpus.change(visit);
             std::ranges::for_each(batch.tables.gaps, visit, &Gap::cpu);
         };
         bool hasUnknown = cpus.empty() && m_sampleCount == 0;

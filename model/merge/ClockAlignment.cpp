@@ -196,10 +196,10 @@ void correctClocks(Batch& batch, const IdVector<HostId, ClockCorrection>& correc
     for (Gap& gap : tables.gaps)
         move(gap, ofHost(tables.cpus[gap.cpu].host));
     for (Samples& samples : batch.samples) {
-        for (std::size_t sample = 0; sample < samples.size(); ++sample) {
-            samples.times[sample] += ofThread[samples.threads[sample]];
-            last = std::max(last, samples.times[sample]);
-        }
+        samples.times.change([&, thread = samples.threads.begin()](Nanoseconds& time) mutable {
+            time += ofThread[*thread++];
+            last = std::max(last, time);
+        });
     }
     for (Run& run : tables.runs) {
         run.epoch += first / 1000;

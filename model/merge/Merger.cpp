@@ -207,11 +207,11 @@ void Merger::translateStacks(Part& part, std::vector<Stack>& stacks)
 void Merger::translateTimed(Part& part, Batch& batch)
 {
     const auto translateAll = [&](auto&... values) { (translateId(part, values), ...); };
-    const auto translateColumn = [&]<class Id>(std::vector<Id>& column) {
+    const auto translateColumn = [&]<class Id>(PackedColumn<Id>& column) {
         const std::vector<std::uint32_t>& ids = part.ids[&tableOf<Id>];
         m_isOutOfRange = m_isOutOfRange || indexOf(std::ranges::max(column)) >= ids.size();
         if (!m_isOutOfRange)
-            std::ranges::transform(column, column.begin(), [&](Id id) { return idAt<Id>(ids[indexOf(id)]); });
+            column.change([&](Id& id) { id = idAt<Id>(ids[indexOf(id)]); });
     };
     IdVector<MetricId, Samples> byOwnMetric = std::exchange(batch.samples, {});
     for (std::size_t own = 0; own < byOwnMetric.size(); ++own) {
@@ -222,10 +222,8 @@ void Merger::translateTimed(Part& part, Batch& batch)
         translateId(part, metric);
         translateColumn(samples.threads);
         translateColumn(samples.cpus);
-        for (std::size_t sample = 0; sample < samples.size(); ++sample) {
-            translateId(part, samples.stacks[sample]);
-            shiftTime(samples.times[sample], part.shift);
-        }
+        samples.stacks.change([&](StackId& stack) { translateId(part, stack); });
+        samples.times.change([&](Nanoseconds& time) { shiftTime(time, part.shift); });
         batch.samplesOf(metric) = std::move(samples);
     }
     for (Span& span : batch.spans) {

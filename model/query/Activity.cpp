@@ -117,7 +117,7 @@ Activity activityOf(const Profile& profile, const Selection& selection, std::spa
     const auto addAll = [&](auto memberOf, auto isAllowed) {
         forEachBinned(profile, selection.metric, bins,
                       [=, all = sums.data(), ofMember = members.data(), ofStack = layers.ofStack.data(),
-                       stacks = samples.stacks.data(), sumsInBin = groupCount * layers.count](
+                       stacks = samples.stacks.begin(), sumsInBin = groupCount * layers.count](
                           std::size_t sample, std::size_t bin, float cost) {
                           const Member member = ofMember[memberOf(sample)];
                           all[bin * sumsInBin + member.firstSum
@@ -126,7 +126,7 @@ Activity activityOf(const Profile& profile, const Selection& selection, std::spa
                       });
     };
     if (isByThread)
-        addAll([threads = samples.threads.data()](std::size_t sample) { return indexOf(threads[sample]); },
+        addAll([threads = samples.threads.begin()](std::size_t sample) { return indexOf(threads[sample]); },
                [](std::size_t) { return std::size_t{1}; });
     else
         addAll(

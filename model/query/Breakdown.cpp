@@ -55,12 +55,12 @@ std::vector<CostRow> tracedRowsOf(const Slice& slice, Key key)
 }
 
 template <IdType Id>
-std::vector<Cost> sumByColumn(const Slice& slice, std::vector<Id> Samples::* column, std::size_t count)
+std::vector<Cost> sumByColumn(const Slice& slice, PackedColumn<Id> Samples::* column, std::size_t count)
 {
     const SampleFilter filter(*slice.profile, slice.selection);
     const Samples& samples = filter.samples();
-    return filter.sumBy(count, [&](std::size_t sample) {
-        return slice.keeps(samples.stacks[sample]) ? indexOf((samples.*column)[sample]) : count;
+    return filter.sumBy(count, [&, ids = (samples.*column).begin()](std::size_t sample) {
+        return slice.keeps(samples.stacks[sample]) ? indexOf(ids[sample]) : count;
     });
 }
 

@@ -203,11 +203,11 @@ Overview overviewOf(const Slice& whole)
         std::int64_t count = 0;
         std::int64_t cut = 0;
         Cost total = 0;
-        for (std::size_t sample = 0; sample < samples.size(); ++sample) {
+        for (std::size_t sample = 0; const StackId stack : samples.stacks) {
             const std::int64_t standsFor = samples.counts.empty() ? 1 : samples.counts[sample];
             count += standsFor;
-            cut += samples.stacks[sample] < firstWhole ? standsFor : 0;
-            total += samples.cost(sample);
+            cut += stack < firstWhole ? standsFor : 0;
+            total += samples.cost(sample++);
         }
         overview.counts.push_back(count);
         overview.totals.push_back(total);

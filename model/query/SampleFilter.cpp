@@ -89,9 +89,11 @@ std::span<const std::uint16_t> SampleFilter::pick(std::size_t first, std::size_t
         picked = {room.data(), end};
     };
     if (!m_allThreads)
-        keep([this](std::size_t sample) { return m_threads[m_samples.threads[sample]]; });
+        keep([this, threads = m_samples.threads.begin()](std::size_t sample) {
+            return m_threads[threads[sample]];
+        });
     if (!m_allCpus)
-        keep([this](std::size_t sample) { return m_cpus[m_samples.cpus[sample]]; });
+        keep([this, cpus = m_samples.cpus.begin()](std::size_t sample) { return m_cpus[cpus[sample]]; });
     if (!m_regions.empty())
         keep([this](std::size_t sample) { return m_regions[m_samples.regions[sample]]; });
     if (m_clip)

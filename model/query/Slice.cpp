@@ -16,7 +16,7 @@ IdVector<StackId, Cost> stackCostsOf(const Profile& profile, const Selection& se
     const SampleFilter filter(profile, selection);
     return IdVector<StackId, Cost>(filter.sumBy(
         profile.calls->stacks.size(),
-        [stacks = filter.samples().stacks.data()](std::size_t sample) { return indexOf(stacks[sample]); }));
+        [stacks = filter.samples().stacks.begin()](std::size_t sample) { return indexOf(stacks[sample]); }));
 }
 
 } // namespace

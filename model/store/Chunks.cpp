@@ -25,6 +25,13 @@ struct Encode {
 
 struct Decode {
     ColumnReader reader;
+    std::size_t count = 0; ///< For a PackedColumn, which comes empty.
+
+    template <class T>
+    void operator()(PackedColumn<T>& column, Coding coding)
+    {
+        column.write(0, reader.read(count, coding));
+    }
 
     template <class Rows, class Field = std::identity>
     void operator()(Rows& rows, Coding coding, Field field = {})
@@ -152,12 +159,8 @@ Bytes encodeSamples(const Samples& samples)
 Samples decodeSamples(ByteView chunk, std::size_t count)
 {
     Samples samples;
-    samples.times.resize(count);
-    samples.stacks.resize(count);
-    samples.threads.resize(count);
-    samples.cpus.resize(count);
     samples.costs.resize(count);
-    Decode decode{ColumnReader(chunk)};
+    Decode decode{ColumnReader(chunk), count};
     sampleColumns(decode, samples, samples.costs);
     if (count > 0 && std::ranges::adjacent_find(samples.costs, std::not_equal_to()) == samples.costs.end())
         samples.costs.resize(1);

@@ -34,7 +34,7 @@ std::vector<Row> readChunks(Database& database, const char* table,
 
 Batch readAllButSamples(Database& database)
 {
-    constexpr double bytesForASample = 20;
+    constexpr double bytesForASample = 14;
     double bytes = rowsIn(database, "stack_chunks") * bytesForAStack
         + rowsIn(database, "sample_chunks") * bytesForASample
         + rowsIn(database, "code_chunks") * sizeof(CodeBlock);

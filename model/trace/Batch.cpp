@@ -17,12 +17,6 @@ void moveToEnd(std::vector<T>& all, std::vector<T>& more)
         std::ranges::move(more, std::back_inserter(all));
 }
 
-template <class T>
-void copyToEnd(std::vector<T>& all, const std::vector<T>& more)
-{
-    all.insert(all.end(), more.begin(), more.end());
-}
-
 /// The positions of the last row with each id, in the order of the ids.
 std::vector<std::size_t> lastOfEach(const std::vector<std::uint32_t>& ids)
 {
@@ -55,10 +49,10 @@ void Samples::add(Nanoseconds time, StackId stack, ThreadId thread, CpuId cpu, C
         costs.resize(size(), costs.empty() ? 0 : costs.front());
         costs.push_back(amount);
     }
-    times.push_back(time);
-    stacks.push_back(stack);
-    threads.push_back(thread);
-    cpus.push_back(cpu);
+    times.add(time);
+    stacks.add(stack);
+    threads.add(thread);
+    cpus.add(cpu);
 }
 
 void Samples::append(const Samples& more)
@@ -72,10 +66,10 @@ void Samples::append(const Samples& more)
         for (std::size_t sample = 0; sample < more.size(); ++sample)
             costs.push_back(more.cost(sample));
     }
-    copyToEnd(times, more.times);
-    copyToEnd(stacks, more.stacks);
-    copyToEnd(threads, more.threads);
-    copyToEnd(cpus, more.cpus);
+    times.append(more.times);
+    stacks.append(more.stacks);
+    threads.append(more.threads);
+    cpus.append(more.cpus);
 }
 
 void Samples::sortByTime()
@@ -86,18 +80,18 @@ void Samples::sortByTime()
     for (std::size_t sample = 0; sample < size(); ++sample)
         order[sample] = {times[sample], sample};
     std::ranges::stable_sort(order, {}, &std::pair<Nanoseconds, std::size_t>::first);
-    const auto arrange = [&]<class T>(std::vector<T>& column) {
-        std::vector<T> sorted(column.size());
-        for (std::size_t sample = 0; sample < sorted.size(); ++sample)
-            sorted[sample] = column[order[sample].second];
-        column = std::move(sorted);
+    const auto arrange = [&]<class T>(PackedColumn<T>& column) {
+        column.change([unsorted = column, next = order.begin()](T& value) mutable {
+            value = unsorted[next++->second];
+        });
     };
     arrange(times);
     arrange(stacks);
     arrange(threads);
     arrange(cpus);
     if (costs.size() > 1)
-        arrange(costs);
+        std::ranges::transform(order, costs.begin(),
+                               [unsorted = costs](const auto& entry) { return unsorted[entry.second]; });
 }
 
 Samples& Batch::samplesOf(MetricId metric)

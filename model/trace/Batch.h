@@ -2,6 +2,7 @@
 
 #include "model/base/Bytes.h"
 #include "model/trace/Calls.h"
+#include "model/trace/PackedColumn.h"
 #include "model/trace/Rows.h"
 
 namespace calor {
@@ -46,10 +47,10 @@ struct Stack {
 
 /// The samples of one metric, by column.
 struct Samples {
-    std::vector<Nanoseconds> times;
-    std::vector<StackId> stacks;
-    std::vector<ThreadId> threads;
-    std::vector<CpuId> cpus;
+    PackedColumn<Nanoseconds> times;
+    PackedColumn<StackId> stacks;
+    PackedColumn<ThreadId> threads;
+    PackedColumn<CpuId> cpus;
     /// One for each sample, or a single one that all share, as a timer's samples do.
     std::vector<Cost> costs;
     /// How many samples each stands for, in a Summary. Empty otherwise.

@@ -1,5 +1,7 @@
 #include "model/trace/CallTree.h"
 
+#include "model/base/Parallel.h"
+
 #include <absl/container/flat_hash_map.h>
 
 #include <numeric>
@@ -72,11 +74,15 @@ IdVector<NodeId, NodeId> CallTreeBuilder::finish(CallTree& tree)
     }
     m_keys = IdVector<NodeId, std::uint32_t>();
     tree.ends.resize(count);
-    for (std::size_t node = 0; node < count; ++node)
-        tree.ends[places[node]] = rooms[node];
+    inParallel(count, count, [&](std::size_t first, std::size_t end) {
+        for (std::size_t node = first; node < end; ++node)
+            tree.ends[places[node]] = rooms[node];
+    });
     tree.parents = std::move(rooms);
-    for (std::size_t node = 0; node < count; ++node)
-        tree.parents[places[node]] = places[m_parents[node]];
+    inParallel(count, count, [&](std::size_t first, std::size_t end) {
+        for (std::size_t node = first; node < end; ++node)
+            tree.parents[places[node]] = places[m_parents[node]];
+    });
     return places;
 }
 

@@ -33,11 +33,11 @@ public:
     }
 
     template <class T>
-    [[nodiscard]] bool all(const std::vector<T>& column, T lowest = std::numeric_limits<T>::min()) const
+    [[nodiscard]] bool all(const PackedColumn<T>& column, T lowest = std::numeric_limits<T>::min()) const
     {
         if (column.empty())
             return true;
-        T least = column.front();
+        T least = column[0];
         T most = least;
         for (const T value : column) {
             least = std::min(least, value);

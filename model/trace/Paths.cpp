@@ -1,5 +1,7 @@
 #include "model/trace/Paths.h"
 
+#include "model/base/Parallel.h"
+
 namespace calor {
 
 Paths Paths::of(const Tables& tables, std::span<const Stack> stacks)
@@ -64,8 +66,10 @@ Paths::Merged Paths::mergeSteps(std::span<const std::uint32_t> keys) const
 CallTree Paths::Merged::withStacks(const IdVector<StackId, std::uint32_t>& ends) &&
 {
     IdVector<StackId, NodeId> nodeOfStack(ends.size());
-    std::ranges::transform(ends, nodeOfStack.begin(),
-                           [this](std::uint32_t step) { return renumbered[nodeOfStep[step]]; });
+    inParallel(ends.size(), ends.size(), [&](std::size_t first, std::size_t end) {
+        for (std::size_t stack = first; stack < end; ++stack)
+            nodeOfStack[stack] = renumbered[nodeOfStep[ends[stack]]];
+    });
     nodeOfStep = std::vector<NodeId>();
     renumbered = IdVector<NodeId, NodeId>();
     tree.placeStacks(std::move(nodeOfStack));

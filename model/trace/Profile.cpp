@@ -67,11 +67,16 @@ void tellOverloadsApart(Table<Function>& functions)
     }
 }
 
-template <class Visit>
-void forEachUseOfAStack(Profile& profile, Visit visit)
+/// If the profile is not const, `visit` may change them.
+template <class AnyProfile, class Visit>
+void forEachUseOfAStack(AnyProfile& profile, Visit visit)
 {
-    for (Samples& samples : profile.samples)
-        std::ranges::for_each(samples.stacks, visit);
+    for (auto& samples : profile.samples) {
+        if constexpr (std::is_const_v<AnyProfile>)
+            std::ranges::for_each(samples.stacks, visit);
+        else
+            samples.stacks.change(visit);
+    }
     std::ranges::for_each(profile.spans, visit, &Span::stack);
     std::ranges::for_each(profile.hostCalls, visit, &HostCall::stack);
 }
@@ -93,7 +98,8 @@ void indexStacks(Profile& profile, std::size_t stackCount, std::future<MergedSta
 {
     IdVector<StackId, char> isUsed(stackCount);
     isUsed[StackId::Root] = isUsed[StackId::Cut] = 1;
-    forEachUseOfAStack(profile, [marks = isUsed.data()](StackId stack) { marks[indexOf(stack)] = 1; });
+    forEachUseOfAStack(std::as_const(profile),
+                       [marks = isUsed.data()](StackId stack) { marks[indexOf(stack)] = 1; });
     auto [paths, merged] = merging.get();
     const IdVector<StackId, std::uint32_t> allLastSteps = std::exchange(paths.lastSteps, {});
     std::vector<StackId> used;

@@ -14,6 +14,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <deque>
 #include <sstream>
 
 // NOLINTNEXTLINE(readability-identifier-naming)
@@ -68,9 +69,18 @@ void changeRows(Batch& batch, ByteView prefix)
         for (Row& row : column)
             rows.emplace_back(reinterpret_cast<std::uint8_t*>(&row), size);
     };
-    for (Samples& samples : batch.samples)
-        std::apply([&](auto&... columns) { (add(columns), ...); },
-                   std::tie(samples.times, samples.stacks, samples.threads, samples.cpus, samples.costs));
+    std::deque<std::pair<PackedNumbers*, std::vector<std::uint64_t>>> unpacked;
+    const auto unpack = [&](auto& column) {
+        std::vector<std::uint64_t>& numbers = unpacked.emplace_back(&column, 0).second;
+        for (const auto value : column)
+            numbers.push_back(static_cast<std::uint64_t>(value));
+        add(numbers);
+    };
+    for (Samples& samples : batch.samples) {
+        std::apply([&](auto&... columns) { (unpack(columns), ...); },
+                   std::tie(samples.times, samples.stacks, samples.threads, samples.cpus));
+        add(samples.costs);
+    }
     std::apply([&](auto&... columns) { (add(columns), ...); },
                std::tie(batch.stacks, batch.spans, batch.arrows, batch.deviceOps, batch.hostCalls));
     add(batch.mpiCalls, offsetof(MpiCall, role) + 1);
@@ -80,6 +90,8 @@ void changeRows(Batch& batch, ByteView prefix)
         const auto [position, bits] = reader.read<std::array<std::uint8_t, 2>>();
         row[position % row.size()] ^= bits;
     }
+    for (const auto& [column, numbers] : unpacked)
+        column->write(0, numbers);
 }
 
 void load(ByteView prefix, ByteView content)

@@ -89,7 +89,7 @@ private Q_SLOTS:
     void twoPhasesOfOneRun()
     {
         const SharedProfile profile = readResult(m_bench.path("a").toStdString()).value();
-        const std::vector<Nanoseconds>& times = profile->samples[0].times;
+        const PackedColumn<Nanoseconds>& times = profile->samples[0].times;
         const QJsonObject comparison = comparisonOf(m_bench,
                                                     QString("a a --before-to %1 --after-from %2")
                                                         .arg(toSeconds(times[times.size() / 5]))

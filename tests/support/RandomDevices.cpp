@@ -9,7 +9,7 @@ namespace calor::test {
 Batch randomDeviceBatch(std::uint32_t seed, std::size_t count)
 {
     Batch batch = batchFromText("main;prepare 1\nmain;gpu:gemm 1\nmain;gpu:scale 1\nmain;gpu:copy 1");
-    const std::vector<StackId> stacks = std::exchange(batch.samples[0], {}).stacks;
+    const PackedColumn<StackId> stacks = std::exchange(batch.samples[0], {}).stacks;
     Tables& tables = batch.tables;
     tables.modules.back().kind = ModuleKind::Device;
     tables.metrics.push_back({idAt<MetricId>(1), std::string(deviceTimeMetric), "ns"});
@@ -43,7 +43,7 @@ Batch randomDeviceBatch(std::uint32_t seed, std::size_t count)
         batch.samplesOf(idAt<MetricId>(1)).add(op.end(), stacks[operation + 1], {}, {}, op.length);
     }
     for (Nanoseconds tick = 0; tick <= time; tick += millisecond)
-        batch.samplesOf({}).add(tick, stacks.front(), {}, {}, millisecond);
+        batch.samplesOf({}).add(tick, stacks[0], {}, {}, millisecond);
     tables.runs.front().end = std::ranges::max(streamEnds) + 1;
     return batch;
 }

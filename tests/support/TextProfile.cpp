@@ -130,7 +130,7 @@ Batch randomBatch(std::uint32_t seed)
         batch.code.push_back({tables.locations[outermost].function, frame.address, {0x90}});
     }
     constexpr Nanoseconds period = 1000;
-    const std::vector<StackId> stacks = std::exchange(batch.samples[0], {}).stacks;
+    const PackedColumn<StackId> stacks = std::exchange(batch.samples[0], {}).stacks;
     Nanoseconds time = period;
     for (std::uint32_t count = below(400); count > 0; --count, time += below(period))
         batch.samples[0].add(time, stacks[below(stacks.size())], idAt<ThreadId>(below(tables.threads.size())),

@@ -101,7 +101,7 @@ private Q_SLOTS:
             std::ranges::transform(
                 times, times.begin(),
                 [first = times.empty() ? 0 : times.front()](Nanoseconds time) { return time - first; });
-            RC_ASSERT(pipe.read().profile->samples[0].times == times);
+            RC_ASSERT(std::ranges::equal(pipe.read().profile->samples[0].times, times));
         }));
     }
 };

@@ -116,7 +116,7 @@ private Q_SLOTS:
     void anIdOutOfRangeIsRefused()
     {
         Batch batch = batchFromText("main 1\n");
-        batch.samples[0].threads[0] = idAt<ThreadId>(7);
+        batch.samples[0].threads.change([](ThreadId& thread) { thread = idAt<ThreadId>(7); });
         Merger merger;
         QVERIFY(!merger.translate(merger.addPart(0), batch));
     }

@@ -26,6 +26,28 @@ private Q_SLOTS:
             }));
     }
 
+    void aColumnHoldsWhatAVectorDoes()
+    {
+        QVERIFY(holds([](const std::vector<std::pair<std::int64_t, std::uint8_t>>& steps) {
+            PackedColumn<std::int64_t> column;
+            std::vector<std::int64_t> plain;
+            for (const auto& [number, choice] : steps) {
+                const auto value =
+                    static_cast<std::int64_t>(static_cast<std::uint64_t>(number) >> (choice % 64));
+                const auto flip = [&](std::int64_t& each) { each ^= value; };
+                PackedColumn<std::int64_t> more;
+                for (int copy = 0; copy < choice; ++copy)
+                    more.add(plain.emplace_back(value ^ copy));
+                column.append(more);
+                if (choice % 8 == 0) {
+                    column.change(flip);
+                    std::ranges::for_each(plain, flip);
+                }
+            }
+            RC_ASSERT(std::ranges::equal(column, plain));
+        }));
+    }
+
     void anyCodeSurvivesItsChunk()
     {
         QVERIFY(holds([](const std::vector<std::tuple<std::uint64_t, Bytes, std::string>>& rows) {

@@ -38,11 +38,10 @@ private Q_SLOTS:
     }
 
 private:
-    template <class Row>
-    static QString sumOf(const char* name, const std::vector<Row>& rows, auto number)
+    static QString sumOf(const char* name, const auto& rows, auto number)
     {
         std::int64_t sum = 0;
-        for (const Row& row : rows)
+        for (const auto& row : rows)
             sum += static_cast<std::int64_t>(std::invoke(number, row));
         return QString("%1: %2 with a sum of %3").arg(name).arg(rows.size()).arg(sum);
     }

@@ -74,7 +74,7 @@ std::string placeOf(const Profile& profile, const Function& function)
 {
     if (!function.source)
         return profile.modules[function.module].path;
-    return fmt::format("{}:{}", fileNameOf(profile.sources[*function.source].path), function.line);
+    return withLine(fileNameOf(profile.sources[*function.source].path), function.line);
 }
 
 std::string placedNameOf(const Profile& profile, const Function& function)
@@ -197,7 +197,7 @@ const char* whyNoRows(const Profile& profile, Key key)
                                      "perf events without the collector."
                                    : "No region ran in this selection.";
     if (key != Key::Region && profile.isCounted())
-        return "A count knows no code and no ranks. For those, use `calor record -e`.";
+        return "A count knows no code, ranks or devices. For those, use `calor record -e`.";
     if (key == Key::Region)
         return "There is no region here. Mark some with calor_begin() and calor_end() from calor.h, and "
                "launch the program with Calor.";
@@ -346,6 +346,11 @@ const char* whyMissing(EventState state)
         "This machine has no such counter. Most virtual machines have none in hardware.",
         "You were not permitted to count that. `calor doctor` says how to see into the kernel."};
     return reasons.at(static_cast<std::size_t>(state));
+}
+
+std::string withLine(std::string_view file, std::int32_t line)
+{
+    return line > 0 ? fmt::format("{}:{}", file, line) : std::string(file);
 }
 
 } // namespace calor

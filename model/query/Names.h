@@ -43,4 +43,7 @@ constexpr const char* whyNoCpus = "This file does not say on which CPU anything 
 
 [[nodiscard]] const char* whyMissing(EventState state);
 
+/// `solver.cpp:12`, or only the file for a line of 0.
+[[nodiscard]] std::string withLine(std::string_view file, std::int32_t line);
+
 } // namespace calor

@@ -51,7 +51,7 @@ LocationId BinaryNames::locate(std::uint64_t address)
     };
     if (m_debugInfo) {
         for (const Scope& scope : m_debugInfo->scopesAt(address))
-            descendTo(functionOf(scope.function, location.has_value()), scope.position);
+            descendTo(functionOf(scope, location.has_value()), scope.position);
     }
     if (!location)
         descendTo(functionOf(m_symbols.at(address)),
@@ -75,8 +75,9 @@ FunctionId BinaryNames::functionOf(const Symbol& symbol)
     return m_functionsByStart[symbol.range.start] = function;
 }
 
-FunctionId BinaryNames::functionOf(Dwarf_Die* entry, bool isInlined)
+FunctionId BinaryNames::functionOf(const Scope& scope, bool isInlined)
 {
+    Dwarf_Die* const entry = scope.function;
     if (const auto known = m_functionsByEntry.find(entry->addr); known != m_functionsByEntry.end())
         return known->second;
     const Declaration declaration = m_debugInfo->declarationOf(entry);
@@ -91,7 +92,9 @@ FunctionId BinaryNames::functionOf(Dwarf_Die* entry, bool isInlined)
     if (name.name.empty() || (declaration.isFortran && name.name.find("._") == std::string::npos))
         name.name = m_debugInfo->qualifiedNameOf(entry);
 
-    const auto source = sourceOf(declaration.position);
+    // With -g1 a bare name is all there is, and every lambda has the same. Their files tell most apart.
+    const bool isBare = isInlined && declaration.position.path == nullptr && declaration.linkageName.empty();
+    const auto source = sourceOf(isBare ? scope.position : declaration.position);
     const FunctionId function = m_catalog.function({.module = m_module.id,
                                                     .name = name.name,
                                                     .signature = name.signature,

@@ -23,7 +23,7 @@ public:
 
 private:
     [[nodiscard]] FunctionId functionOf(const Symbol& symbol);
-    [[nodiscard]] FunctionId functionOf(Dwarf_Die* entry, bool isInlined);
+    [[nodiscard]] FunctionId functionOf(const Scope& scope, bool isInlined);
     [[nodiscard]] std::optional<SourceId> sourceOf(const SourceLine& position);
     void storeCode(FunctionId function, AddressRange range);
     void addLabels(CodeBlock& block);

@@ -48,6 +48,24 @@ private Q_SLOTS:
         QNEAR(bench.costOf(Workbench::workload("inlined.c:19"), "total", {"--by", "line"}), 300, 45);
     }
 
+    void lambdasThatHaveOnlyABareNameAreToldApartByTheirFiles()
+    {
+        const Workbench bench;
+        bench.shell(R"(for name in one two; do
+                echo "static void $name() { [] { for (volatile int turn = 0; turn < 100000000; turn = turn + 1); }(); }" >$name.h
+            done
+            printf '#include "one.h"\n#include "two.h"\nint main() { one(); two(); }\n' >main.cpp
+            g++ -O2 -g1 -fno-ipa-icf main.cpp -o app)");
+        bench.record({"./app"});
+        QStringList files;
+        for (const QJsonValue row : bench.rows()) {
+            if (row["name"] == "operator()")
+                files << row["file"].toString().section('/', -1);
+        }
+        files.sort();
+        QCOMPARE(files.join(' '), "one.h two.h");
+    }
+
     void aStrippedFunctionIsOneRow()
     {
         const Workbench bench;

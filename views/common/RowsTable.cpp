@@ -209,9 +209,8 @@ private:
         const Function& function = profile.functions[*id];
         if (column == Column::Module)
             return profile.modules[function.module].name;
-        return function.source
-            ? fmt::format("{}:{}", fileNameOf(profile.sources[*function.source].path), function.line)
-            : "";
+        return function.source ? withLine(fileNameOf(profile.sources[*function.source].path), function.line)
+                               : "";
     }
 
     [[nodiscard]] QString tipOf(const CostRow& row) const

@@ -20,7 +20,7 @@ QString functionTip(const Slice& slice, std::optional<FunctionId> function, std:
         if (profile.isOnlyInlined[*function] != 0)
             text += ", inlined";
         if (row.source)
-            text += fmt::format("\n{}:{}", profile.sources[*row.source].path, row.line);
+            text += "\n" + withLine(profile.sources[*row.source].path, row.line);
     }
     return plainTip(text) + costsTip(slice, self, total);
 }

@@ -138,7 +138,9 @@ std::vector<NodeId> hotPath(const Slice& slice)
             }
         });
         if (most == 0
-            || (node != NodeId::Root && !continuesHotPath(slice.self(node), slice.total(node), most)))
+            || (node != NodeId::Root
+                && (most < slice.whole() / 10
+                    || !continuesHotPath(slice.self(node), slice.total(node), most))))
             return path;
         node = path.emplace_back(hottest);
     }

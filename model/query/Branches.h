@@ -48,7 +48,7 @@ branchPathTo(const Slice& slice, Direction direction, const IdVector<FunctionId,
     return child >= total / 3 && child > self;
 }
 
-/// The chain of costliest calls from the root.
+/// The chain of costliest calls from the root, as far as it holds a tenth of the cost.
 [[nodiscard]] std::vector<NodeId> hotPath(const Slice& slice);
 
 } // namespace calor

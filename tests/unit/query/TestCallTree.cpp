@@ -83,6 +83,10 @@ private Q_SLOTS:
         const auto profile = profileFromText("main;a;b 6\nmain;a;b;c 2\nmain;d 1\n");
         const Slice slice = Slice::of(profile, {});
         QCOMPARE(nameOf(*profile, slice.functionOf(hotPath(slice).back())), "b");
+
+        const auto flat = profileFromText("a;b;c;d;e 1\na;b;c;d;x 1\na;b;c;y 2\na;b;z 4\na;w 8\n");
+        const Slice spread = Slice::of(flat, {});
+        QCOMPARE(nameOf(*flat, spread.functionOf(hotPath(spread).back())), "d");
     }
 
     void namesakesAreListedAndCanBeChosen()

@@ -2,6 +2,7 @@
 #include "tests/support/Idle.h"
 #include "tests/support/Registry.h"
 #include "tests/support/Workbench.h"
+#include "views/common/CostCell.h"
 #include "views/common/CostTable.h"
 
 #include <QMenuBar>
@@ -50,6 +51,27 @@ private Q_SLOTS:
             driver.press(view, Qt::ControlModifier);
         const QModelIndexList rows = driver.find<QTreeView>("counterTotals").selectionModel()->selectedRows();
         QCOMPARE(driver.textOf("plotTitle"), rows.value(0).data().toString() + " over time");
+    }
+
+    void anAmountNeverLosesItsFirstDigits()
+    {
+        const QFontMetrics metrics(QFont{});
+        const int width = metrics.horizontalAdvance("88.8 ms");
+        QCOMPARE(CostDelegate::amountThatFits("260,000,000", 260'000'000, metrics, width), "260M");
+        QCOMPARE(CostDelegate::amountThatFits("1,234", 1234, metrics, width), "1,234");
+        QCOMPARE(CostDelegate::amountThatFits("260 ms", 260'000'000, metrics, width / 2), "");
+    }
+
+    void aSearchLeavesNoFunctionChosenThatOnlyItsFirstLettersFound()
+    {
+        Driver driver;
+        driver.open(CALOR_SOURCE_FOLDER "/tests/results/format-1.calor");
+        driver.window.currentPage()->showView(View::Tree);
+        for (const char* text : {"z", "zzzq"}) {
+            driver.exploration().search(text);
+            waitUntilDrawn();
+            QCOMPARE(driver.exploration().chosenFunction().has_value(), QString(text) == "z");
+        }
     }
 
     void theSummaryExplainsAPause()

@@ -8,6 +8,8 @@
 #include <QApplication>
 #include <QPainter>
 
+#include <cmath>
+
 namespace calor {
 namespace {
 
@@ -30,9 +32,9 @@ void paintCost(QPainter& painter, const QStyleOptionViewItem& option, const QStr
     painter.setPen(option.palette.text().color());
     const QRect textArea = option.rect.adjusted(0, 0, -cellPadding, 0);
     painter.drawText(textArea, Qt::AlignRight | Qt::AlignVCenter, toQt(formatShare(cost, whole)));
-    if (option.rect.width() > shareWidth(option.fontMetrics) * 3 / 2)
-        painter.drawText(textArea.adjusted(0, 0, -shareWidth(option.fontMetrics), 0),
-                         Qt::AlignRight | Qt::AlignVCenter, text);
+    const QRect amountArea = textArea.adjusted(0, 0, -shareWidth(option.fontMetrics), 0);
+    painter.drawText(amountArea, Qt::AlignRight | Qt::AlignVCenter,
+                     CostDelegate::amountThatFits(text, cost, option.fontMetrics, amountArea.width()));
 }
 
 void paintNumber(QPainter& painter, const QStyleOptionViewItem& option, const QString& text, double bar)
@@ -42,7 +44,9 @@ void paintNumber(QPainter& painter, const QStyleOptionViewItem& option, const QS
         painter.fillRect(QRectF(area.topLeft(), QSizeF(area.width() * bar, area.height())),
                          heatColor(option.palette, 0.2));
     painter.setPen(option.palette.text().color());
-    painter.drawText(option.rect.adjusted(0, 0, -cellPadding, 0), Qt::AlignRight | Qt::AlignVCenter, text);
+    const QRect textArea = option.rect.adjusted(0, 0, -cellPadding, 0);
+    painter.drawText(textArea, Qt::AlignRight | Qt::AlignVCenter,
+                     option.fontMetrics.elidedText(text, Qt::ElideRight, textArea.width()));
 }
 
 } // namespace
@@ -59,6 +63,18 @@ QVariant costCellData(const Slice& slice, Cost cost, int role)
     default:
         return {};
     }
+}
+
+QString CostDelegate::amountThatFits(const QString& text, Cost cost, const QFontMetrics& metrics, int width)
+{
+    if (metrics.horizontalAdvance(text) <= width)
+        return text;
+    auto rounded = static_cast<double>(cost);
+    const char* suffix = " kMGTPE";
+    for (; std::abs(rounded) >= 999.5; rounded /= 1000)
+        ++suffix;
+    const QString brief = toQt(fmt::format("{:.3g}{}", rounded, *suffix));
+    return text == toQt(formatCount(cost)) && metrics.horizontalAdvance(brief) <= width ? brief : "";
 }
 
 int CostDelegate::costWidth(const QFontMetrics& metrics)

@@ -36,6 +36,10 @@ class CostDelegate : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
+    /// A number that lost its first digits would read as a smaller one, so a count becomes `260M`, and
+    /// anything else is left out.
+    [[nodiscard]] static QString amountThatFits(const QString& text, Cost cost, const QFontMetrics& metrics,
+                                                int width);
     [[nodiscard]] static int costWidth(const QFontMetrics& metrics);
     /// For a cell that shows only the share.
     [[nodiscard]] static int narrowCostWidth(const QFontMetrics& metrics);

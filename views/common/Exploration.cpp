@@ -182,6 +182,11 @@ void Exploration::search(const QString& text)
         },
         [this, text](Matches matches) {
             m_searchText = text.trimmed();
+            // The first letters of a word may have led to a function that the whole word does not mean.
+            if (const auto chosen = chosenFunction(); chosen && m_matches && matches
+                && indexOf(*chosen) < std::min(m_matches->size(), matches->size())
+                && (*m_matches)[*chosen] > (*matches)[*chosen])
+                chooseFunction({});
             m_matches = std::move(matches);
             Q_EMIT searchChanged();
         });

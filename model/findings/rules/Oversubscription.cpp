@@ -28,6 +28,17 @@ std::int64_t mostAliveAtOnce(const Profile& profile, std::span<const CostRow> th
     return most;
 }
 
+const char* adviceFor(std::int64_t threads, std::int64_t cpusInUse, std::int64_t allCpus)
+{
+    if (threads <= cpusInUse)
+        return "Record on an idle machine. In a container, check its CPU limit.";
+    if (threads <= allCpus)
+        return "The machine has enough CPUs. Check how the launcher or taskset binds the threads, and "
+               "whether other programs had the rest.";
+    return "Start no more busy threads than there are CPUs. Check OMP_NUM_THREADS, libraries that start "
+           "their own, and how the launcher binds ranks.";
+}
+
 } // namespace
 
 std::vector<Finding> findOversubscription(const Inquiry& inquiry)
@@ -44,17 +55,13 @@ std::vector<Finding> findOversubscription(const Inquiry& inquiry)
     // A machine is seldom wholly idle, and that is no fault of the program.
     if (threads <= cpus && mark->total < inquiry.slice.whole() * 3 / 4)
         return {};
-    return {
-        {std::min(mark->total, inquiry.slice.whole()),
-         fmt::format("Threads were ready to run for {} and had no CPU: {}.", formatDuration(mark->total),
-                     threads > cpus
-                         ? fmt::format("{} busy threads shared {}", threads, formatCount(cpus, "CPU", "CPUs"))
-                         : "other programs had it, or a quota was used up"),
-         threads > cpus
-             ? "Start no more busy threads than there are CPUs. Check OMP_NUM_THREADS, libraries that start "
-               "their own, and how the launcher binds ranks."
-             : "Record on an idle machine. In a container, check its CPU limit.",
-         {.kind = Evidence::Kind::Timeline}}};
+    return {{std::min(mark->total, inquiry.slice.whole()),
+             fmt::format("Threads were ready to run for {} and had no CPU: {}.", formatDuration(mark->total),
+                         threads > cpus ? fmt::format("{} busy threads shared {}", threads,
+                                                      formatCount(cpus, "CPU", "CPUs"))
+                                        : "other programs had it, or a quota was used up"),
+             adviceFor(threads, cpus, inquiry.profile.cpuCount()),
+             {.kind = Evidence::Kind::Timeline}}};
 }
 
 } // namespace calor

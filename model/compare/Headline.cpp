@@ -153,7 +153,8 @@ void addEarlyEnds(const Comparison& comparison, Headline& headline)
             continue;
         const std::string what = fmt::format("run {} {}", side == Before ? "before" : "after",
                                              wasStopped(run) ? "was stopped" : "failed");
-        headline.reservation += (headline.reservation.empty() ? ", but the " : " and the ") + what;
+        headline.reservation =
+            headline.reservation.empty() ? ", but the " + what : ", but neither run ended well";
         headline.notes.push_back(fmt::format("The {}, so it may have done less work.", what));
     }
 }

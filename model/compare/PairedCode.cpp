@@ -23,7 +23,7 @@ PairedCode pairUp(const Comparison& comparison, FunctionId joint, Syntax syntax,
         const Comparison::OfSide& ofSide = comparison.sides[side];
         if (!pair.members[side]) {
             code.sides[side].problem = pair.isUnnamedRest
-                ? "This stands for all functions of a changed binary that have no names."
+                ? "This stands for all functions of its binary that have no names."
                 : "This function was not sampled here.";
             return;
         }

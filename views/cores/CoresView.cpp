@@ -12,7 +12,7 @@
 namespace calor {
 namespace {
 
-QString figuresOf(const CoreUse& use)
+QString figuresOf(const CoreUse& use, const Profile& profile)
 {
     const std::int64_t migrations = std::reduce(use.arrivals.begin(), use.arrivals.end());
     const auto used = std::ranges::count_if(use.costs, [](Cost cost) { return cost > 0; });
@@ -21,6 +21,9 @@ QString figuresOf(const CoreUse& use)
         text += fmt::format("\n{:.1f} busy on average",
                             toSeconds(std::reduce(use.costs.begin(), use.costs.end()))
                                 / toSeconds(std::max<Nanoseconds>(use.elapsed, 1)));
+    // The readings of all CPUs come together, so their order says nothing.
+    if (profile.isCounted())
+        return toQt(text);
     return toQt(text + "\n"
                 + (migrations == 0 ? "No migrations seen"
                                    : formatCount(migrations, "migration", "migrations") + " seen"));
@@ -118,7 +121,7 @@ void CoresView::refresh()
     m_heatmap->follow();
     m_task.start([slice = exploration().slice()] { return coreUseOf(*slice); },
                  [this](CoreUse use) {
-                     m_figures->setText(figuresOf(use));
+                     m_figures->setText(figuresOf(use, exploration().profile()));
                      // Beside another heatmap there is no room for more.
                      const bool isAlone = exploration().sharedScale() == nullptr;
                      const bool knowsCpus = exploration().profile().knowsCpus();

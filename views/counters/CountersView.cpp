@@ -61,7 +61,7 @@ CountersView::CountersView(Exploration& exploration)
     const bool isCounted = exploration.profile().isCounted();
     for (const Key key : {Key::Cpu, Key::Thread, Key::Process, Key::Rank, Key::Region, Key::Function,
                           Key::Module, Key::Line, Key::Loop}) {
-        if (!isCounted || key > Key::Loop)
+        if ((!isCounted || key > Key::Loop) && (key != Key::Cpu || exploration.profile().knowsCpus()))
             m_key->addItem(titleOf(key), static_cast<int>(key));
     }
     m_key->setObjectName("countersBy");

@@ -1,7 +1,6 @@
 #include "views/figures/StackedBars.h"
 
 #include "model/base/Text.h"
-#include "model/query/Names.h"
 #include "views/common/ModuleColors.h"
 #include "views/common/Strings.h"
 #include "views/common/Theme.h"

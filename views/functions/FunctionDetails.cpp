@@ -88,15 +88,16 @@ void FunctionDetails::refresh()
             fill(m_callees, Key::Function, std::move(neighbours.callees), "Calls", "No calls were sampled");
         });
     const Profile& profile = exploration().profile();
-    const bool hasLines = function
-        && (profile.functions[*function].source
-            || profile.modules[profile.functions[*function].module].kind != ModuleKind::File);
-    const char* whyNoLines = profile.isImported() ? "No lines in this file"
-                                                  : "No lines: build with -g, or install the debug package";
+    const char* whyNoLines = "";
+    if (function && !profile.functions[*function].source)
+        whyNoLines = profile.isImported()
+                || profile.modules[profile.functions[*function].module].kind != ModuleKind::File
+            ? "No lines are known"
+            : "No lines: build with -g, or install the debug package";
     m_linesTask.start(
         [slice, function] { return function ? hotLinesOf(*slice, *function) : std::vector<CostRow>(); },
-        [this, fill, hasLines, whyNoLines](std::vector<CostRow> lines) {
-            fill(m_lines, Key::Line, std::move(lines), "Hot lines", hasLines ? "" : whyNoLines);
+        [this, fill, whyNoLines](std::vector<CostRow> lines) {
+            fill(m_lines, Key::Line, std::move(lines), "Hot lines", whyNoLines);
         });
 }
 

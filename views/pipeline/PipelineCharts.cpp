@@ -44,7 +44,7 @@ QColor CycleChart::colorOf(Pipeline::Stage stage, bool limits) const
     if (stage == Executing)
         return limits ? QColor(0xe69f00) : QColor(0x3182bd);
     return blend(palette().base().color(), palette().text().color(),
-                 std::array{0.0, 0.3, 0.3, 0.0, 0.1, 0.7}.at(static_cast<std::size_t>(stage)));
+                 std::array{0.0, 0.3, 0.3, 0.0, 0.16, 0.7}.at(static_cast<std::size_t>(stage)));
 }
 
 QString CycleChart::legend() const

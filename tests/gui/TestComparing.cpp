@@ -105,12 +105,12 @@ private Q_SLOTS:
         driver.press(Qt::Key_7, Qt::ControlModifier);
         QList<TimelinePlot*> timelines = driver.window.findChildren<TimelinePlot*>();
         std::ranges::sort(timelines, {}, [](const QWidget* plot) { return plot->mapToGlobal(QPoint()).x(); });
-        const std::vector<Nanoseconds>& times = qobject_cast<ComparePage*>(driver.window.currentPage())
-                                                    ->comparing()
-                                                    .side(Before)
-                                                    .profile()
-                                                    .samples[0]
-                                                    .times;
+        const auto& times = qobject_cast<ComparePage*>(driver.window.currentPage())
+                                ->comparing()
+                                .side(Before)
+                                .profile()
+                                .samples[0]
+                                .times;
         const auto pointAt = [&](Side side, std::size_t percent) {
             const TimeScale scale = timelines[side]->scene().lanes;
             return QPoint(qRound(scale.xOf(times[times.size() * percent / 100])), scale.area.top() + 5);

@@ -72,6 +72,8 @@ std::string formatCost(std::int64_t cost, std::string_view unit)
 {
     if (unit.starts_with("bytes"))
         return formatBytes(cost).append(unit.substr(std::string_view("bytes").size()));
+    if (unit == "millionths")
+        return fmt::format("{}", static_cast<double>(cost) / 1e6);
     return unit == "ns" ? formatDuration(cost) : formatCount(cost);
 }
 

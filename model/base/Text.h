@@ -20,7 +20,7 @@ namespace calor {
 [[nodiscard]] std::string formatShare(std::int64_t part, std::int64_t whole);
 /// `1.50 MB`
 [[nodiscard]] std::string formatBytes(std::int64_t bytes);
-/// For the units `ns`, `bytes` and `bytes/s`; a plain count for any other.
+/// For the units `ns`, `bytes`, `bytes/s` and `millionths`; a plain count for any other.
 [[nodiscard]] std::string formatCost(std::int64_t cost, std::string_view unit);
 
 constexpr std::string_view ellipsis = "…";

@@ -1,3 +1,4 @@
+#include "model/base/Text.h"
 #include "model/exports/Export.h"
 #include "model/formats/Json.h"
 #include "model/formats/TraceCategories.h"
@@ -163,7 +164,8 @@ private:
         if (!lane.unit.empty()) {
             const std::uint32_t pid = pidOf(lane.process);
             add(R"("ph":"C","name":{},"pid":{},"ts":{},"args":{{"value":{}}})", quotedForJson(lane.name), pid,
-                inMicroseconds(span.start), span.value);
+                inMicroseconds(span.start),
+                lane.unit == "millionths" ? formatCost(span.value, lane.unit) : std::to_string(span.value));
             return;
         }
         const std::string common = fmt::format(

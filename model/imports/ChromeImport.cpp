@@ -6,7 +6,9 @@
 #include "model/trace/LaneMaker.h"
 #include "model/trace/Statistics.h"
 
+#include <cmath>
 #include <deque>
+#include <set>
 
 namespace calor {
 
@@ -137,6 +139,7 @@ public:
         for (OfThread& thread : m_threads)
             advance(thread, never);
         m_source.report(7, 8);
+        findFractionalCounters();
         std::ranges::for_each(events, [&](const TraceEvent& event) { addBesideThreads(event); });
         for (Process& process : m_tables.processes)
             process.rank = m_trace.rank;
@@ -289,13 +292,27 @@ private:
             ++m_skipped;
     }
 
+    /// Millionths of too large a number would overflow, and its fraction says little.
+    void findFractionalCounters()
+    {
+        for (const TraceEvent& event : m_trace.events) {
+            if (event.reading != std::round(event.reading))
+                m_fractionalCounters.insert({event.name, event.id});
+        }
+        for (const TraceEvent& event : m_trace.events) {
+            if (std::abs(event.reading) > 4e9)
+                m_fractionalCounters.erase({event.name, event.id});
+        }
+    }
+
     /// It holds until the next.
     void addReading(const TraceEvent& event)
     {
         std::vector<Span>& spans = m_builder.batch.spans;
+        const bool isFractional = m_fractionalCounters.contains({event.name, event.id});
         const LaneId lane = laneOf(
             event, event.id == "value" ? std::string(event.name) : fmt::format("{} {}", event.name, event.id),
-            "count");
+            isFractional ? "millionths" : "count");
         if (const auto [last, isFirst] = m_lastReadings.try_emplace(lane, spans.size()); !isFirst) {
             Span& before = spans[std::exchange(last->second, spans.size())];
             before.duration = event.time - before.start;
@@ -303,7 +320,7 @@ private:
         spans.push_back({.lane = lane,
                          .start = event.time,
                          .duration = *m_tables.runs.front().end - event.time,
-                         .value = event.value});
+                         .value = std::llround(isFractional ? event.reading * 1e6 : event.reading)});
     }
 
     /// Launches get their arrows from their correlations.
@@ -377,6 +394,7 @@ private:
     absl::flat_hash_map<std::pair<std::string_view, std::string_view>, StringId> m_strings;
     absl::flat_hash_map<std::tuple<ProcessId, std::string, std::string>, LaneId> m_lanes;
     absl::flat_hash_map<LaneId, std::size_t> m_lastReadings;
+    std::set<std::pair<std::string_view, std::string_view>> m_fractionalCounters;
     absl::flat_hash_map<std::pair<std::string_view, std::string_view>,
                         std::optional<std::pair<LaneId, Nanoseconds>>>
         m_flows;

@@ -203,7 +203,7 @@ private:
         if (event.phase == 'C') {
             for (const auto& [series, value] : m_arguments) {
                 event.id = series;
-                event.value = wholeOf(value);
+                event.reading = realOf(value).value_or(0);
                 m_trace.events.push_back(event);
             }
             return;

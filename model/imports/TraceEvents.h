@@ -22,7 +22,8 @@ struct TraceEvents {
         Nanoseconds duration = 0;
         /// Of a flow or an asynchronous span, the correlation of a launch, or a counter's series.
         std::string_view id;
-        std::int64_t value = 0; ///< A counter's; or, for an operation on a device, its position below plus 1.
+        std::int64_t value = 0; ///< For an operation on a device, its position below plus 1.
+        double reading = 0; ///< A counter's.
     };
 
     /// A trace may give either as text.

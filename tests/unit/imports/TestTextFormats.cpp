@@ -117,6 +117,15 @@ private Q_SLOTS:
         QCOMPARE(answerTo(slice, "SELECT name FROM spans WHERE start_time = 1000"), "Source: a.h");
     }
 
+    void aCounterKeepsItsFractions()
+    {
+        const Slice slice = imported(R"([{"ph":"X","name":"step","ts":0,"dur":9},
+            {"ph":"C","name":"loss","ts":0,"args":{"value":2}}, {"ph":"C","name":"loss","ts":5,"args":{"value":0.37}}])");
+        QCOMPARE(answerTo(slice, "SELECT group_concat(value, ' ') FROM spans WHERE name IS NULL"),
+                 "2000000 370000");
+        QCONTAINS(QString::fromStdString(exported(slice, ExportFormat::Chrome)), R"({"value":0.37})");
+    }
+
     void shortExactSpansAreToldApart()
     {
         const auto observed = [](int microseconds) {

@@ -65,8 +65,8 @@ bool ComparePage::hasTimes() const
 void ComparePage::clearSelection()
 {
     ExplorationPage::clearSelection();
-    for (const Side side : bothSides)
-        m_comparing.side(side).select({.metric = m_comparing.side(side).selection().metric});
+    m_comparing.joint().noteSides({Selection{.metric = m_comparing.side(Before).selection().metric},
+                                   Selection{.metric = m_comparing.side(After).selection().metric}});
 }
 
 QList<QWidget*> ComparePage::makeTools()
@@ -75,11 +75,16 @@ QList<QWidget*> ComparePage::makeTools()
     auto* metric = new QComboBox;
     metric->setObjectName("metric");
     metric->setAccessibleName("Metric");
-    for (const Sides<MetricId>& ids : pairing.metrics) {
+    for (const Sides<MetricId>& ids : pairing.metrics)
         metric->addItem(toQt(titleOf(pairing.sides[After]->metrics[ids[After]])));
-        if (ids[After] == m_comparing.side(After).selection().metric)
-            metric->setCurrentIndex(metric->count() - 1);
-    }
+    const auto showMetric = [this, metric] {
+        const auto& common = m_comparing.pairing().metrics;
+        const auto shown = std::ranges::find(common, m_comparing.side(After).selection().metric,
+                                             [](const Sides<MetricId>& ids) { return ids[After]; });
+        metric->setCurrentIndex(static_cast<int>(shown - common.begin()));
+    };
+    showMetric();
+    connect(&m_comparing.side(After), &Exploration::selectionChanged, metric, showMetric);
     connect(metric, &QComboBox::activated, &m_comparing, &Comparing::setMetric);
     auto* shares = new QCheckBox("S&hares");
     shares->setObjectName("shares");

@@ -33,7 +33,8 @@ void CompareTab::prepare(const Sides<SharedProfile>& loaded, const Sides<Selecti
                 Q_EMIT openFailed(toQt(prepared.error().message));
                 return;
             }
-            m_page = new ComparePage(std::move(*prepared), m_paths);
+            if (ComparePage* swapped = std::exchange(m_page, new ComparePage(std::move(*prepared), m_paths)))
+                m_page->comparing().continueFrom(swapped->comparing());
             connect(m_page, &ComparePage::swapRequested, this, &CompareTab::swap);
             connect(m_page, &ComparePage::repeatRequested, this, &CompareTab::repeatRequested);
             replacePage(m_page);

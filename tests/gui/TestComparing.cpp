@@ -98,6 +98,21 @@ private Q_SLOTS:
         QCOMPARE(driver.textOf("headline"), "1 function is slower, and 1 is faster");
     }
 
+    void aSwapKeepsTheTransformsAndTheChosenFunction()
+    {
+        Driver driver;
+        compare(driver, "a.calor", "b.calor");
+        const auto named = [&](std::string_view name) {
+            return std::ranges::find(driver.exploration().profile().functions, name, &Function::name)->id;
+        };
+        driver.exploration().addTransform({.kind = Transform::Kind::Drop, .function = named("f")});
+        driver.exploration().chooseFunction(named("g"));
+        driver.click("swap");
+        QCONTAINS(driver.window.windowTitle(), "b.calor → a.calor");
+        QVERIFY(driver.exploration().chosenFunction() == named("g"));
+        QVERIFY(driver.exploration().selection().transforms.at(0).function == named("f"));
+    }
+
     void timelinesZoomTogetherAndSelectApart()
     {
         Driver driver;
@@ -133,6 +148,16 @@ private Q_SLOTS:
         driver.press(Qt::Key_0, Qt::ControlModifier);
         for (const TimelinePlot* timeline : timelines)
             QVERIFY(!timeline->scene().selected);
+
+        const auto selectedAfter = [&](Qt::Key key) {
+            driver.press(key, Qt::AltModifier);
+            return QString(timelines[Before]->scene().selected ? "before" : "-")
+                + (timelines[After]->scene().selected ? " after" : " -");
+        };
+        QCOMPARE(selectedAfter(Qt::Key_Left), "before after");
+        QCOMPARE(selectedAfter(Qt::Key_Left), "before -");
+        QCOMPARE(selectedAfter(Qt::Key_Left), "- -");
+        QCOMPARE(selectedAfter(Qt::Key_Right), "before -");
     }
 
     void recordAgainThenCompareWithThePreviousRun()

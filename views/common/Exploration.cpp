@@ -33,7 +33,7 @@ QColor Exploration::colorOf(std::optional<FunctionId> function) const
 
 void Exploration::visit(Visit next)
 {
-    if (next.selection == selection() && next.function == chosenFunction())
+    if (next == m_history[m_position])
         return;
     m_history.resize(m_position + 1);
     m_history.push_back(std::move(next));
@@ -42,12 +42,19 @@ void Exploration::visit(Visit next)
 
 void Exploration::select(Selection selection)
 {
-    visit({std::move(selection), chosenFunction()});
+    visit({std::move(selection), chosenFunction(), sides()});
 }
 
 void Exploration::followCallTo(FunctionId function)
 {
-    visit({selection(), function});
+    visit({selection(), function, sides()});
+}
+
+void Exploration::noteSides(const Sides<Selection>& sides)
+{
+    if (!m_history[m_position].sides)
+        m_history[m_position].sides = sides;
+    visit({selection(), chosenFunction(), sides});
 }
 
 void Exploration::selectTime(std::optional<TimeRange> time)
@@ -74,7 +81,7 @@ void Exploration::addTransform(const Transform& transform)
     const bool removesChosen =
         (transform.kind == Transform::Kind::Drop || transform.kind == Transform::Kind::Merge)
         && transform.function == chosenFunction();
-    visit({std::move(changed), removesChosen ? std::nullopt : chosenFunction()});
+    visit({std::move(changed), removesChosen ? std::nullopt : chosenFunction(), sides()});
 }
 
 bool Exploration::canStep(int steps) const
@@ -91,6 +98,8 @@ void Exploration::step(int steps)
         followSelection();
     if (before.function != chosenFunction())
         Q_EMIT functionChanged();
+    if (before.sides != sides())
+        Q_EMIT sidesChanged();
 }
 
 void Exploration::followSelection()

@@ -87,6 +87,9 @@ public:
     [[nodiscard]] bool canStep(int steps) const;
     /// Back or forward through the selections so far.
     void step(int steps);
+    /// A comparison has one history, the joint exploration's, which thus holds its sides' selections too.
+    void noteSides(const Sides<Selection>& sides);
+    [[nodiscard]] const std::optional<Sides<Selection>>& sides() const { return m_history[m_position].sides; }
 
     /// The one that the user chose, if any.
     [[nodiscard]] std::optional<FunctionId> chosenFunction() const { return m_history[m_position].function; }
@@ -114,12 +117,16 @@ Q_SIGNALS:
     void profileChanged();
     void functionChanged();
     void searchChanged();
+    void sidesChanged();
     void showRequested(calor::View view, std::optional<calor::LocationId> line);
 
 private:
     struct Visit {
         Selection selection;
         std::optional<FunctionId> function;
+        std::optional<Sides<Selection>> sides;
+
+        bool operator==(const Visit&) const = default;
     };
 
     void visit(Visit next);

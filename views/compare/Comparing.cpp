@@ -30,6 +30,16 @@ SharedScale::Extent extentOf(const Slice& whole)
     return {profile.duration, peakOf(0, 1), peakOf(1, places.size())};
 }
 
+template <class Id>
+Id afterSwap(Id pair, const Sides<IdVector<Id, Id>>& oldPairs, const Sides<IdVector<Id, Id>>& newPairs)
+{
+    for (const Side side : bothSides) {
+        if (const auto member = std::ranges::find(oldPairs[side], pair); member != oldPairs[side].end())
+            return newPairs[side == Before ? After : Before][idAt<Id>(member - oldPairs[side].begin())];
+    }
+    return {};
+}
+
 } // namespace
 
 Comparing::Prepared Comparing::Prepared::of(const SharedPairing& pairing, Sides<Selection> selections,
@@ -78,6 +88,28 @@ Comparing::Comparing(Prepared prepared)
         side(each).select(prepared.selections[each]);
         followSide(each);
     }
+    m_joint.noteSides(prepared.selections);
+    connect(&m_joint, &Exploration::sidesChanged, this, [this] {
+        const QScopedValueRollback stepping(m_isStepping, true);
+        for (const Side each : bothSides)
+            side(each).select((*m_joint.sides())[each]);
+    });
+}
+
+void Comparing::continueFrom(const Comparing& swapped)
+{
+    const Matching& from = swapped.pairing().matching;
+    const Matching& to = pairing().matching;
+    Selection selection = swapped.m_joint.selection();
+    for (Transform& transform : selection.transforms) {
+        if (transform.kind <= Transform::Kind::Merge)
+            transform.function = afterSwap(transform.function, from.pairOfFunction, to.pairOfFunction);
+        else if (transform.kind <= Transform::Kind::CollapseModule)
+            transform.module = afterSwap(transform.module, from.pairOfModule, to.pairOfModule);
+    }
+    m_joint.select(std::move(selection));
+    if (const auto chosen = swapped.m_joint.chosenFunction())
+        m_joint.chooseFunction(afterSwap(*chosen, from.pairOfFunction, to.pairOfFunction));
 }
 
 void Comparing::followSide(Side each)
@@ -130,6 +162,8 @@ void Comparing::compareAgain()
                            Sides<MetricId>{selections[Before].metric, selections[After].metric})
         == 0)
         return;
+    if (!m_isStepping)
+        m_joint.noteSides(selections);
     m_task.start(
         [pairing = m_comparison->pairing, selections, asShares = m_asShares, colors = m_joint.colors()] {
             const SharedComparison comparison = Comparison::of(pairing, selections, asShares);

@@ -35,6 +35,8 @@ public:
     /// By its position among the common ones.
     void setMetric(std::size_t metric);
     void setShares(bool asShares);
+    /// Takes the transforms and the chosen function from the same results, compared the other way round.
+    void continueFrom(const Comparing& swapped);
 
 private:
     void compareAgain();
@@ -48,6 +50,7 @@ private:
     Exploration m_before;
     Exploration m_after;
     bool m_isChoosing = false;
+    bool m_isStepping = false;
     LatestTask m_task;
 };
 

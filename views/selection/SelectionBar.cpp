@@ -91,7 +91,8 @@ SelectionBar::SelectionBar(Exploration& exploration, const QList<QWidget*>& tool
     layout->addWidget(makeNoMatchLabel(exploration));
     layout->addWidget(m_search);
 
-    for (const auto changed : {&Exploration::selectionChanged, &Exploration::functionChanged})
+    for (const auto changed :
+         {&Exploration::selectionChanged, &Exploration::functionChanged, &Exploration::sidesChanged})
         connect(&exploration, changed, this, &SelectionBar::showSelection);
     showSelection();
 }

@@ -134,8 +134,12 @@ Result<Pipeline> Pipeline::of(const Slice& slice, const Request& request)
         architectureNamed(profile.modules[profile.functions[request.function].module].architecture);
     const LlvmTools tools = CALOR_TRY(LlvmTools::find(architecture));
     const std::vector<std::string> known = CALOR_TRY(tools.cpuModels());
+    // Names with an underscore are aliases of the others.
+    std::vector<std::string> offered = known;
+    std::erase_if(offered, [](const std::string& name) { return name.find('_') != std::string::npos; });
     if (!model.empty() && std::ranges::count(known, model) == 0)
-        return fail("llvm-mca knows no CPU called {}. It has: {}.", printable(model), fmt::join(known, ", "));
+        return fail("llvm-mca knows no CPU called {}. It has: {}.", printable(model),
+                    fmt::join(offered, ", "));
     Bytes code;
     std::vector<Row> rows;
     for (const AnnotatedInstruction& instruction : stretch.instructions) {
@@ -155,7 +159,7 @@ Result<Pipeline> Pipeline::of(const Slice& slice, const Request& request)
         Pipeline pipeline{.title = stretch.title,
                           .remarks = stretch.remarks,
                           .model = std::string(candidate),
-                          .knownModels = known,
+                          .knownModels = offered,
                           .rows = rows};
         if (const Result<> done = simulate(tools, code, pipeline); !done) {
             problem = fmt::format("as {}, {}", candidate, done.error().message);

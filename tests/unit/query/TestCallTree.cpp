@@ -84,7 +84,7 @@ private Q_SLOTS:
         const Slice slice = Slice::of(profile, {});
         QCOMPARE(nameOf(*profile, slice.functionOf(hotPath(slice).back())), "b");
 
-        const auto flat = profileFromText("a;b;c;d;e 1\na;b;c;d;x 1\na;b;c;y 2\na;b;z 4\na;w 8\n");
+        const auto flat = profileFromText("a;b;c;d;e 9\na;b;c;d;x 8\na;b;c;y 16\na;b;z 25\na;w 42\n");
         const Slice spread = Slice::of(flat, {});
         QCOMPARE(nameOf(*flat, spread.functionOf(hotPath(spread).back())), "d");
     }

@@ -23,23 +23,33 @@ expect() {
         failures=$((failures + 1))
     fi
 }
-# cell TABLE ROW COLUMN
+# cell RESULT TABLE ROW COLUMN
 cell() {
-    "$calor" devices streams.calor --table "$1" --format csv |
-        awk -F, -v row="$2" -v column="$3" '{ sub(/\r$/, "") } NR == 1 { for (i = 1; i <= NF; ++i) at[$i] = i } $1 == row { print $at[column] }'
+    "$calor" devices "$1.calor" --table "$2" --format csv |
+        awk -F, -v row="$3" -v column="$4" '{ sub(/\r$/, "") } NR == 1 { for (i = 1; i <= NF; ++i) at[$i] = i } $1 == row { print $at[column] }'
 }
 
 nvcc -O2 -g -arch=native "$here/streams.cu" -o streams
 events=$("$calor" record -o streams.calor -- ./streams)
-expect "kernels on four streams" "$(cell kernels bump count)" 400
-expect "kernels of a graph" "$(cell kernels node count)" 50
-expect "long kernels" "$(cell kernels grind count)" 20
-expect "their time beside CUDA's events" "$(cell kernels grind time)" "$events" 0.05
-expect "bytes copied" "$(cell transfers 'memcpy HtoD' bytes)" $((400 << 20))
-expect "bytes filled" "$(cell transfers memset bytes)" $((4 << 20))
-expect "NVTX ranges" "$(cell ranges streams count)" 1
+expect "kernels on four streams" "$(cell streams kernels bump count)" 400
+expect "kernels of a graph" "$(cell streams kernels node count)" 50
+expect "long kernels" "$(cell streams kernels grind count)" 20
+expect "their time beside CUDA's events" "$(cell streams kernels grind time)" "$events" 0.05
+expect "bytes copied" "$(cell streams transfers 'memcpy HtoD' bytes)" $((400 << 20))
+expect "bytes filled" "$(cell streams transfers memset bytes)" $((4 << 20))
+expect "NVTX ranges" "$(cell streams ranges streams count)" 1
 expect "stacks without main" "$("$calor" export streams.calor --format folded --metric device-time | grep -vc ';main;' || true)" 0
 [ -z "$keep" ] || cp streams.calor "$keep/cuda.calor"
+
+nvcc -O2 -g -arch=native "$here/launches.cu" -o launches
+for _ in 1 2 3 4 5; do
+    ./launches >>plain
+    "$calor" record --force -o launches.calor -- ./launches >>recorded
+done
+echo "A launch takes $(sort -n plain | sed -n 3p) ns, and $(sort -n recorded | sed -n 3p) ns when recorded."
+expect "kernels in bursts" "$(cell launches kernels nothing count)" 40001
+"$calor" record -o crash.calor -- ./launches crash >/dev/null || true
+expect "kernels before a crash" "$(cell crash kernels nothing count)" 40001
 
 if python3 -c 'import torch' 2>/dev/null; then
     cat >step.py <<'PYTHON'

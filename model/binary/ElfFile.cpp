@@ -156,7 +156,7 @@ std::optional<std::uint64_t> ElfFile::addressOfMapping(std::uint64_t offset, std
     return std::nullopt;
 }
 
-void ElfFile::hide(const Section& unwanted)
+void ElfFile::hide(const Section& unwanted) const
 {
     Elf_Scn* section = elf_getscn(handle(), unwanted.index);
     if (GElf_Shdr header; gelf_getshdr(section, &header) != nullptr) {

@@ -50,7 +50,7 @@ public:
     /// would also inflate what is only about variables and macros.
     void inflateDebugSections();
     /// From libdw, which finds sections by their names.
-    void hide(const Section& unwanted);
+    void hide(const Section& unwanted) const;
 
 private:
     struct Segment {

@@ -50,6 +50,7 @@ Inquiry::Inquiry(const Slice& cpuTime)
 
     const Paths& paths = *profile.paths;
     std::vector<char> needsName;
+    needsName.reserve(paths.sites.size());
     for (const Site& site : paths.sites)
         needsName.push_back(
             static_cast<char>(isRuntime[site.function] != 0 && !profile.functions[site.function].named));

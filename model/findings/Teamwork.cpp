@@ -125,7 +125,7 @@ private:
                 return;
             if (time >= window.end) [[unlikely]] {
                 if (window.threads > 0)
-                    m_windows.push_back(Window(window));
+                    m_windows.push_back(std::exchange(window, {}));
                 window = {time + length};
             }
             OfThread& thread = m_threads[samples.threads[sample]];
@@ -135,7 +135,7 @@ private:
             window.threads += std::exchange(thread.lastSeen, time) < window.end - length ? 1 : 0;
         });
         if (window.threads > 0)
-            m_windows.push_back(Window(window));
+            m_windows.push_back(std::exchange(window, {}));
     }
 
     void findSharedTasks()

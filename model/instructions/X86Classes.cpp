@@ -181,7 +181,7 @@ Kind kindOf(const ZydisDecodedInstruction& decoded, const MnemonicTraits& traits
 InstructionClass classOfX86(ByteView bytes, Detail detail)
 {
     static const X86Tables tables;
-    thread_local X86Memo<InstructionClass> memo;
+    static thread_local X86Memo<InstructionClass> memo;
     if (const InstructionClass* known = detail == Detail::Plain ? memo.find(bytes) : nullptr)
         return *known;
     ZydisDecoderContext context;

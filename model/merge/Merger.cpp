@@ -110,6 +110,15 @@ std::optional<std::string> Merger::identityOf(const Row& row) const
         return row.location ? std::optional(joined(row.module, row.address, row.location)) : std::nullopt;
 }
 
+bool Merger::isNewsOf(const Frame& frame, bool isFirstSight)
+{
+    if (frame.location)
+        return m_unnamedFrames.erase(frame.id) > 0 || isFirstSight;
+    if (isFirstSight)
+        m_unnamedFrames.insert(frame.id);
+    return isFirstSight;
+}
+
 template <class Row>
 void Merger::translateRows(Part& part, Table<Row>& rows)
 {
@@ -142,10 +151,7 @@ void Merger::translateRows(Part& part, Table<Row>& rows)
             if (!row.buildId.empty())
                 m_fileModules.insert(row.id);
         } else if constexpr (Is<Row, Frame>) {
-            if (row.location)
-                isNews = m_unnamedFrames.erase(row.id) > 0 || isNews;
-            else if (isNews)
-                m_unnamedFrames.insert(row.id);
+            isNews = isNewsOf(row, isNews);
         }
         if (isNews)
             changed.push_back(std::move(row));

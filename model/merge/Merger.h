@@ -43,6 +43,8 @@ private:
     void translateStacks(Part& part, std::vector<Stack>& stacks);
     void translateTimed(Part& part, Batch& batch);
     void translateCode(Part& part, std::vector<CodeBlock>& blocks);
+    /// A part may name a frame that an earlier one could not.
+    [[nodiscard]] bool isNewsOf(const Frame& frame, bool isFirstSight);
     void joinRuns(Part& part, Table<Run>& runs);
     void joinStatistics(Part& part, Table<Statistic>& statistics);
 

@@ -111,9 +111,10 @@ Activity activityOf(const Profile& profile, const Selection& selection, std::spa
     };
     const bool isByThread = !groups.areOfCpus && selection.cpus.empty() && !selection.region;
     std::vector<Member> members;
+    members.reserve(groups.ofMember.size());
     for (const std::uint32_t group : groups.ofMember)
         members.push_back({static_cast<std::uint32_t>(group * layers.count),
-                           !isByThread || filter.allows(idAt<ThreadId>(members.size()))});
+                           !isByThread || filter.allows(idAt<ThreadId>(members.size())) ? 1U : 0U});
     const auto addAll = [&](auto memberOf, auto isAllowed) {
         forEachBinned(profile, selection.metric, bins,
                       [=, all = sums.data(), ofMember = members.data(), ofStack = layers.ofStack.data(),

@@ -18,7 +18,7 @@ void forEachBinned(const Profile& profile, MetricId metric, const Bins& bins, Ad
     const Nanoseconds longest = std::max(period, reachOf(profile, metric));
     constexpr Nanoseconds manyPeriods = 16;
     const auto sampleAt = [&](Nanoseconds time) { return firstSampleAt(samples, time); };
-    const auto count = [&] [[gnu::flatten]] (std::size_t firstBin, std::size_t endBin) {
+    const auto count = [&](std::size_t firstBin, std::size_t endBin) __attribute__((flatten)) {
         // With a copy of its own, the compiler keeps what `add` has captured in registers.
         const Add own = add;
         std::size_t sample = sampleAt(bins.startOf(firstBin));

@@ -20,7 +20,7 @@ struct SourceLine {
 
 /// A function that an address is in, and the line of that function which it is at.
 struct Scope {
-    Dwarf_Die* function;
+    Dwarf_Die* function = nullptr;
     SourceLine position;
 };
 

@@ -23,7 +23,7 @@ public:
     [[nodiscard]] static Parents parentsIn(Dwarf_Die& unit,
                                            const std::function<void(Dwarf_Die&)>& onFunction);
     /// Spares this a walk of its own.
-    void learn(Dwarf_CU* unit, Parents parents) { m_parents.try_emplace(unit, std::move(parents)); }
+    void learn(Dwarf_CU* unit, Parents&& parents) { m_parents.try_emplace(unit, std::move(parents)); }
 
     [[nodiscard]] std::string qualifiedName(Dwarf_Die entry);
     /// The entry in which this one is declared.

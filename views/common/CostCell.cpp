@@ -71,8 +71,10 @@ QString CostDelegate::amountThatFits(const QString& text, Cost cost, const QFont
         return text;
     auto rounded = static_cast<double>(cost);
     const char* suffix = " kMGTPE";
-    for (; std::abs(rounded) >= 999.5; rounded /= 1000)
+    while (std::abs(rounded) >= 999.5) {
+        rounded /= 1000;
         ++suffix;
+    }
     const QString brief = toQt(fmt::format("{:.3g}{}", rounded, *suffix));
     return text == toQt(formatCount(cost)) && metrics.horizontalAdvance(brief) <= width ? brief : "";
 }

@@ -62,7 +62,7 @@ private Q_SLOTS:
     {
         Bytes dump;
         appendValue(dump, std::array<std::uint32_t, 10>{0x4a695444, 1, 40});
-        for (const std::uint64_t name : {'a', 'b'})
+        for (const std::uint64_t name : {std::uint64_t{'a'}, std::uint64_t{'b'}})
             appendValue(dump,
                         std::array<std::uint64_t, 8>{std::uint64_t{64} << 32, name * second, 0, 0x1000,
                                                      0x1000, 6, 0, name});
@@ -101,9 +101,9 @@ private Q_SLOTS:
         const auto describe = [](bool readsAhead) {
             const auto file = ElfFile::open(openRegularFile("/proc/self/exe"));
             const AddressRange code = file->section(".text")->range;
-            std::vector<std::uint64_t> addresses;
-            for (std::uint64_t part = 0; part < 40; ++part)
-                addresses.push_back(code.start + (code.end - code.start) / 80 * part);
+            std::vector<std::uint64_t> addresses(40);
+            for (std::size_t part = 0; part < addresses.size(); ++part)
+                addresses[part] = code.start + (code.end - code.start) / 80 * part;
             DebugInfo info(*file, nullptr);
             if (readsAhead)
                 info.readUnitsOf(addresses);

@@ -4,6 +4,7 @@ add_dependencies(calor_workflows ${CALOR_SHIMS} calor-data)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp cli/*.h)
 add_executable(calor ${cli_sources})
 target_link_libraries(calor PRIVATE calor_workflows calor_formats CLI11::CLI11)
+calor_lint_together(calor)
 # CLI11 takes longer to compile than all the rest of the program.
 set_source_files_properties(cli/main.cpp collector/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
 
@@ -25,6 +26,7 @@ if(CALOR_GUI)
     set_target_properties(calor_window PROPERTIES AUTOMOC ON)
     target_link_libraries(calor_window PUBLIC calor_workflows calor_start calor_recording calor_selection calor_summary
         calor_functions calor_tree calor_flame calor_graph calor_source calor_cores calor_counters_view calor_ranks_view calor_devices_view calor_query_view calor_timeline calor_compare_views)
+    calor_lint_together(calor_window)
 
     add_executable(calor-gui gui/main.cpp)
     qt_add_resources(calor-gui icons PREFIX / BASE ../resources FILES ../resources/icons/calor.svg)

@@ -21,7 +21,7 @@ function(calor_library folder)
     calor_lint_together(${target})
 endfunction()
 
-# clang-tidy spends most of its time on the headers of libraries, so it reads all libraries of a layer as one file.
+# clang-tidy spends most of its time on the headers of libraries, so it reads the targets of a layer as one file.
 # That target is never built, and it stands in for them in compile_commands.json.
 function(calor_lint_together target)
     cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME layer)
@@ -30,6 +30,9 @@ function(calor_lint_together target)
     endif()
     get_target_property(sources ${target} SOURCES)
     target_sources(lint_${layer} PRIVATE ${sources})
-    target_link_libraries(lint_${layer} PRIVATE ${target})
+    target_include_directories(lint_${layer} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${target}_autogen/include)
+    target_compile_definitions(lint_${layer} PRIVATE $<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>)
+    get_target_property(libraries ${target} LINK_LIBRARIES)
+    target_link_libraries(lint_${layer} PRIVATE ${libraries})
     set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endfunction()

@@ -1,6 +1,8 @@
 find_package(rapidcheck REQUIRED)
 
 calor_library(support USES calor_store calor_events calor_formats Qt6::Test)
+# As an object of its own, it is linked only into programs that have no main.
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(calor_support PUBLIC
     CALOR_BIN_FOLDER="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" CALOR_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
@@ -12,6 +14,9 @@ function(calor_tests folder)
     target_link_libraries(calor-${folder}-tests PRIVATE calor_support ${ARGN})
     # Optimising the tests' own code would only make them slower to build.
     target_compile_options(calor-${folder}-tests PRIVATE -O0)
+    if(NOT folder STREQUAL unit)
+        calor_lint_together(calor-${folder}-tests)
+    endif()
     list(FILTER sources INCLUDE REGEX "/Test[A-Za-z]*\\.cpp$")
     foreach(source IN LISTS sources)
         cmake_path(GET source STEM class)

@@ -249,7 +249,7 @@ private:
     {
         const std::optional<Message> answer = receiveMessage(connection, now() + 30 * second);
         return answer && answer->kind == Message::Kind::Refused
-            ? QString::fromStdString(std::string(textOf(answer->body)))
+            ? QString::fromStdString(std::string(calor::textOf(answer->body)))
             : "no refusal";
     }
 

@@ -1,4 +1,3 @@
-#include <malloc.h>
 #include <sys/mman.h>
 
 #include <cstdint>
@@ -9,17 +8,6 @@
 // about as long as the work itself, and most distributions give huge pages only to memory that asks for them.
 // The sanitizers bring their own allocator.
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
-
-namespace {
-
-// The C library would otherwise come to keep freed arrays of up to 32 MB, in an arena for each thread.
-[[gnu::constructor]] void giveLargeArraysBack()
-{
-    mallopt(M_MMAP_THRESHOLD, 2 << 20);
-    mallopt(M_TRIM_THRESHOLD, 4 << 20);
-}
-
-} // namespace
 
 void* operator new(std::size_t size)
 {

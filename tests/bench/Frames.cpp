@@ -1,12 +1,12 @@
 #include "tests/bench/Frames.h"
 
 #include "app/gui/MainWindow.h"
+#include "model/base/File.h"
 #include "tests/support/Idle.h"
 
 #include <QCoreApplication>
 #include <QThread>
 #include <QWheelEvent>
-#include <sys/resource.h>
 
 namespace calor::bench {
 
@@ -45,9 +45,10 @@ void printCostOfOpening(const QString& path)
         window.open(path);
         test::waitUntilDrawn();
     });
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
-    fmt::print("{} {}\n", time, static_cast<double>(usage.ru_maxrss) * 1024 / 1e6);
+    // getrusage would give the peak of the process that started this one, if that is higher.
+    const QString status = QString::fromStdString(readFile("/proc/self/status").value());
+    const double kibibytes = status.section("VmHWM:", 1).section("kB", 0, 0).toDouble();
+    fmt::print("{} {}\n", time, kibibytes * 1024 / 1e6);
 }
 
 std::string medianAndWorst(const std::vector<double>& times)

@@ -35,7 +35,7 @@ Id afterSwap(Id pair, const Sides<IdVector<Id, Id>>& oldPairs, const Sides<IdVec
 {
     for (const Side side : bothSides) {
         if (const auto member = std::ranges::find(oldPairs[side], pair); member != oldPairs[side].end())
-            return newPairs[side == Before ? After : Before][idAt<Id>(member - oldPairs[side].begin())];
+            return newPairs[opposite(side)][idAt<Id>(member - oldPairs[side].begin())];
     }
     return {};
 }

@@ -12,7 +12,12 @@ namespace {
 bool isOperatorSign(std::string_view name, std::size_t position)
 {
     const std::size_t before = name.find_last_not_of("<>-=", position);
-    return before != std::string_view::npos && name.substr(0, before + 1).ends_with("operator");
+    if (before == std::string_view::npos || !name.substr(0, before + 1).ends_with("operator"))
+        return false;
+    // Template arguments may follow at once, as in `operator-<long>`.
+    const std::string_view signs = name.substr(before + 1, position - before);
+    return std::ranges::any_of(std::array<std::string_view, 4>{"<<=", ">>=", "<=>", "->"},
+                               [&](std::string_view whole) { return whole.starts_with(signs); });
 }
 
 std::size_t characterStart(std::string_view text, std::size_t position)

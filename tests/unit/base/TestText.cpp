@@ -31,6 +31,9 @@ private Q_SLOTS:
 
     void namesLoseTheirInnermostTemplateArgumentsFirst()
     {
+        QCOMPARE(shortenName("std::operator<=><long, std::ratio<1, 1000>, double>", 24),
+                 "std::operator<=><…>");
+        QCOMPARE(shortenName("std::operator-<long, std::ratio<1, 1000>, double>", 24), "std::operator-<…>");
         QCOMPARE(shortenName("std::map<int, std::vector<std::string>>::find", 40),
                  "std::map<int, std::vector<…>>::find");
         QCOMPARE(shortenName("std::map<int, std::vector<std::string>>::operator<<", 28),

@@ -22,14 +22,15 @@ struct StackBlock {
     __u64 words[StackBlockSize / 8];
 };
 
-/// One or more of these, each followed by its blocks, precede a sample.
+/// One or more of these, each followed by its blocks, precede a sample, or the last stands for it.
 struct StackHeader {
     __u64 start; ///< The stack pointer.
     __u64 top; ///< The end of a page.
     __u64 end; ///< Of what was read. It is 0 where more messages follow.
     __u16 blockCount;
     __u16 isFirst;
-    __u32 isCut;
+    __u16 isCut;
+    __u16 isSample;
 };
 
 /// The inside of a large frame, which the recorder has found no use for. A hint that no longer holds can
@@ -45,6 +46,8 @@ struct FrameHint {
 struct StackCopySettings {
     __u64 period;
     __u64 mostBytes; ///< To send for a sample.
+    /// A message saves the sample's own record, but does not tell which event it is from.
+    __u64 replacesSamples;
 };
 
 /// By the page that holds the frame's start.

@@ -272,10 +272,11 @@ SEC("perf_event") int copyStack(void* event)
 
     header->end = walk.readUntil;
     header->isCut = walk.next < walk.end || (top == 0 && walk.readUntil >= pointer + UsualSize);
+    header->isSample = settings.replacesSamples != 0;
     if (!walk.hasFailed)
         send(&walk);
     // The kernel has counted the message as lost, and that stands for the sample.
     if (walk.hasFailed)
         __builtin_memset(cpu->knownBlocks, 0, sizeof cpu->knownBlocks);
-    return !walk.hasFailed;
+    return !walk.hasFailed && !settings.replacesSamples;
 }

@@ -270,7 +270,8 @@ Result<EventSet> EventSet::open(const EventRequest& request, const EventGuard& g
                      .stackBytes = static_cast<std::uint32_t>(
                          std::min<std::size_t>(largestStackCopy, size / fewestSamplesInRing))};
         if (wantsCopier && size >= mebibyte)
-            set.copier = StackCopier::load({static_cast<std::uint64_t>(second / request.rate), size / 2});
+            set.copier = StackCopier::load({static_cast<std::uint64_t>(second / request.rate), size / 2,
+                                            request.scope != RunScope::Attach ? 1U : 0U});
         Opener opener(set, guard);
         const bool lacksCopier = wantsCopier && size >= mebibyte && !set.copier;
         const int error = lacksCopier ? EINVAL : opener.openAll();

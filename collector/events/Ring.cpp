@@ -74,7 +74,13 @@ ByteView Ring::front(Bytes& spare) const
 
 void Ring::pop()
 {
-    m_tail += readAt<perf_event_header>(m_tail).size;
+    // Another CPU wrote the records, and each would be a wait for its cache.
+    constexpr std::size_t ahead = 1024;
+    constexpr std::size_t cacheLine = 64;
+    const std::size_t size = readAt<perf_event_header>(m_tail).size;
+    m_tail += size;
+    for (std::size_t offset = ahead - std::min(size, ahead); offset < ahead; offset += cacheLine)
+        __builtin_prefetch(&m_data[(m_tail + offset) & (m_data.size() - 1)]);
     std::atomic_ref(m_control->data_tail).store(m_tail, std::memory_order_release);
 }
 

@@ -54,6 +54,8 @@ Descriptor StackCopier::openOutput(std::int32_t cpu, const Descriptor& ringOwner
     attributes.config = PERF_COUNT_SW_BPF_OUTPUT;
     attributes.sample_period = 1;
     attributes.sample_type = messageFields;
+    attributes.sample_regs_user = registerMask(nativeArchitecture);
+    attributes.exclude_callchain_user = 1;
     attributes.read_format = PERF_FORMAT_TOTAL_TIME_RUNNING | readLostCount;
     attributes.sample_id_all = attributes.use_clockid = 1;
     attributes.clockid = CLOCK_MONOTONIC;

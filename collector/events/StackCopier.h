@@ -2,8 +2,7 @@
 
 #include "collector/bpf/StackMessages.h"
 #include "model/base/File.h"
-
-#include <linux/perf_event.h>
+#include "model/perf/RecordLayout.h"
 
 #include <memory>
 
@@ -14,9 +13,9 @@ namespace calor {
 /// The BPF program that sends stacks in place of the kernel's copy, which has a fixed size of at most 64 KB.
 class StackCopier {
 public:
-    /// The fields of its messages, as perf_event_attr takes them.
+    /// Its messages have all that a sample has.
     static constexpr std::uint64_t messageFields =
-        PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID | PERF_SAMPLE_RAW;
+        (sampleFields & ~std::uint64_t{PERF_SAMPLE_STACK_USER}) | PERF_SAMPLE_RAW;
 
     /// Nothing without the privilege, before Linux 5.17, without BTF, and off x86-64.
     [[nodiscard]] static std::unique_ptr<StackCopier> load(StackCopySettings settings);

@@ -167,7 +167,8 @@ void PerfSampler::drain(const RecordHandler& handle)
             stack = &m_stacks[cpu];
             if (!sample->raw.empty()) {
                 stack->add(sample->raw);
-                return;
+                if (!stack->lastMessageIsSample())
+                    return;
             }
             stack->complete(*sample);
             sample->onUnwound = sample->userStack.empty() ? nullptr : &learn;

@@ -34,8 +34,8 @@ void ReceivedStack::add(ByteView message)
         const ByteView bytes = reader.take(StackBlockSize);
         if (missing != 0)
             m_holes.push_back({m_header.top - depth, m_header.top - depth + missing});
-        else if (depth >= bytes.size() && depth <= m_size)
-            std::ranges::copy(bytes, &m_bytes[m_size - depth]);
+        else if (!bytes.empty() && depth >= bytes.size() && depth <= m_size)
+            std::memcpy(&m_bytes[m_size - depth], bytes.data(), bytes.size());
     }
 }
 
@@ -61,7 +61,7 @@ void ReceivedStack::learnFrom(const Unwound& unwound) const
             std::memcmp(&shared, &given, sizeof given) != 0)
             shared = given;
     };
-    const std::uint64_t last = unwound.frames.empty() ? m_header.start : unwound.frames.back();
+    const std::uint64_t last = unwound.callers.empty() ? m_header.start : unwound.callers.back().stackPointer;
     if (unwound.lackedStack) {
         // Takes back those that were followed.
         for (const AddressRange& hole : m_holes)

@@ -14,6 +14,7 @@ public:
     }
 
     void add(ByteView message);
+    [[nodiscard]] bool lastMessageIsSample() const { return m_header.isSample != 0; }
     /// Gives the sample its stack, if that has come. It lasts until the next message.
     void complete(SampleRecord& sample);
     /// With the outcome for the sample that was completed last.

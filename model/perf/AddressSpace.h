@@ -35,9 +35,7 @@ public:
     [[nodiscard]] bool empty() const { return m_mappings.empty(); }
     [[nodiscard]] const Mapping* find(std::uint64_t address);
     [[nodiscard]] const Rule* ruleAt(std::uint64_t address, AddressKind kind) override;
-
-    /// Changes whenever an address may have changed its meaning.
-    [[nodiscard]] std::uint64_t version() const { return m_version; }
+    [[nodiscard]] std::uint64_t version() const override { return m_version; }
 
 private:
     [[nodiscard]] const Rule* findRule(std::uint64_t address, AddressKind kind);

@@ -49,7 +49,7 @@ Registers registersOf(const BlockedStack& stack, Architecture architecture, Addr
         return known;
     Registers derived = known;
     derived[roles.framePointer] =
-        (trial.frames.empty() ? stack.stackPointer : trial.frames.back()) + *distance;
+        (trial.callers.empty() ? stack.stackPointer : trial.callers.back().stackPointer) + *distance;
     unwind(architecture, derived, stack.bytes, space, trial);
     return trial.end == Unwound::End::Whole ? derived : known;
 }

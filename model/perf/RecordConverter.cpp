@@ -157,8 +157,8 @@ StackId RecordConverter::unwoundStack(const Registers& registers, ByteView stack
 
     Unwound& unwound = thread.unwound;
     unwind(m_settings.architecture, registers, stack, process.space, unwound, holes);
-    if (unwound.end == Unwound::End::Whole && !unwound.frames.empty())
-        thread.stackTop = unwound.frames.back();
+    if (unwound.end == Unwound::End::Whole && !unwound.callers.empty())
+        thread.stackTop = unwound.callers.back().stackPointer;
     return m_stacks.userStack(thread, unwound.end == Unwound::End::Whole ? StackId::Root : StackId::Cut,
                               unwound.addresses, time);
 }
@@ -174,8 +174,8 @@ void RecordConverter::countOutcome(const SampleRecord& sample, const LiveThread&
                ? m_counts.tooDeep
                : m_counts.unreadable);
     m_counts.noRule += unwound.end == Unwound::End::NoRule ? 1 : 0;
-    m_counts.byFramePointer += unwound.usedFramePointer ? 1 : 0;
-    m_counts.byCodeWalk += unwound.usedCodeWalk ? 1 : 0;
+    m_counts.byFramePointer += unwound.used(Rule::Kind::FramePointer) ? 1 : 0;
+    m_counts.byCodeWalk += unwound.used(Rule::Kind::CodeWalk) ? 1 : 0;
 }
 
 void RecordConverter::adopt(TaskId task, Nanoseconds time)

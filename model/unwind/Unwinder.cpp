@@ -52,8 +52,82 @@ void addLargeFrame(const Rule& rule, AddressRange frame, std::uint64_t returnAdd
             {{frame.start, frame.end + lowest}, result.addresses.back(), frame.end - 8, returnAddress});
 }
 
+Unwound::Caller callerBy(const Rule& rule, const RegisterRoles& roles, const StackCopy& stack,
+                         const Registers& after)
+{
+    Unwound::Caller caller{.stackPointer = after[roles.stackPointer],
+                           .framePointer = after[roles.framePointer],
+                           .kind = rule.kind,
+                           .needsFramePointer = rule.baseRegister == roles.framePointer};
+    caller.isPlain = !rule.isSignalFrame && rule.frameAddress.empty() && rule.computed.empty()
+        && (caller.needsFramePointer || rule.baseRegister == roles.stackPointer);
+    for (const Rule::Saved& saved : rule.saved) {
+        const auto offset = static_cast<std::int16_t>(saved.offset);
+        if (saved.number == rule.returnRegister)
+            caller.returnOffset = offset;
+        else if (saved.number == roles.framePointer)
+            caller.framePointerOffset = offset;
+        caller.isPlain &= offset < 0 && offset == saved.offset && saved.number != roles.stackPointer;
+    }
+    caller.isPlain &= caller.returnOffset != 0
+        && (caller.framePointerOffset == 0 || stack.read(caller.stackPointer + caller.framePointerOffset));
+    return caller;
+}
+
+/// Finds where a walk meets an earlier, whole one, and proves that it would go on as that did.
+class EarlierWalk {
+public:
+    EarlierWalk(const Unwound& earlier, bool isOfUse, const RegisterRoles& roles, const StackCopy& stack)
+        : m_earlier(earlier)
+        , m_roles(roles)
+        , m_stack(stack)
+        , m_next(isOfUse ? 0 : earlier.callers.size())
+    {
+    }
+
+    /// How many of its callers lie beyond the last one of `walked`, if they all hold. Otherwise 0.
+    [[nodiscard]] std::size_t callersBeyond(const Unwound& walked)
+    {
+        const std::vector<Unwound::Caller>& callers = m_earlier.callers;
+        const Unwound::Caller& reached = walked.callers.back();
+        while (m_next < callers.size() && callers[m_next].stackPointer < reached.stackPointer)
+            ++m_next;
+        if (m_next == callers.size() || callers[m_next].stackPointer != reached.stackPointer
+            || m_earlier.addresses[m_next + 1] != walked.addresses.back() || !callers[m_next].isPlain
+            || !reached.isPlain)
+            return 0;
+        const std::size_t beyond = callers.size() - m_next - 1;
+        // It stays at a caller that fails, so no word is checked twice.
+        std::uint64_t framePointer = reached.framePointer;
+        while (++m_next < callers.size()) {
+            if (!holds(framePointer))
+                return 0;
+        }
+        return walked.addresses.size() + beyond < mostFrames ? beyond : 0;
+    }
+
+private:
+    [[nodiscard]] bool holds(std::uint64_t& framePointer) const
+    {
+        const Unwound::Caller& caller = m_earlier.callers[m_next];
+        if (!caller.isPlain
+            || (caller.needsFramePointer && framePointer != m_earlier.callers[m_next - 1].framePointer))
+            return false;
+        if (caller.framePointerOffset != 0)
+            framePointer =
+                m_stack.read(caller.stackPointer + caller.framePointerOffset).value_or(framePointer);
+        const auto returnAddress = m_stack.read(caller.stackPointer + caller.returnOffset);
+        return returnAddress && (*returnAddress & m_roles.addressMask) - 1 == m_earlier.addresses[m_next + 1];
+    }
+
+    const Unwound& m_earlier;
+    const RegisterRoles& m_roles;
+    const StackCopy& m_stack;
+    std::size_t m_next;
+};
+
 Unwound::End walk(const RegisterRoles& roles, Registers& registers, const StackCopy& stack, RuleSource& rules,
-                  Unwound& result)
+                  EarlierWalk& earlier, Unwound& result)
 {
     using enum Unwound::End;
     AddressKind kind = AddressKind::Exact;
@@ -64,7 +138,8 @@ Unwound::End walk(const RegisterRoles& roles, Registers& registers, const StackC
             return Whole;
         const std::uint64_t stackPointer = registers[roles.stackPointer];
         result.lackedStack = !stepToCaller(*rule, roles, stack, registers);
-        if (registers[roles.stackPointer] - stackPointer >= Unwound::smallestLargeFrame) [[unlikely]]
+        const bool isLarge = registers[roles.stackPointer] - stackPointer >= Unwound::smallestLargeFrame;
+        if (isLarge) [[unlikely]]
             addLargeFrame(*rule, {stackPointer, registers[roles.stackPointer]},
                           result.lackedStack ? 0 : registers[roles.programCounter], result);
         if (result.lackedStack)
@@ -78,15 +153,27 @@ Unwound::End walk(const RegisterRoles& roles, Registers& registers, const StackC
         const Rule* next = rules.ruleAt(registers[roles.programCounter], kind);
         if (next == nullptr || !next->isPlausible)
             return NoRule;
-        result.usedCodeWalk |= rule->kind == Rule::Kind::CodeWalk;
-        result.usedFramePointer |= rule->kind == Rule::Kind::FramePointer;
         // A handler returns to the first instruction of the signal trampoline, which made no call.
         const bool afterCall = kind == AddressKind::Return && !next->isSignalFrame;
         result.addresses.push_back(registers[roles.programCounter] - (afterCall ? 1 : 0));
-        result.frames.push_back(registers[roles.stackPointer]);
+        result.callers.emplace_back(callerBy(*rule, roles, stack, registers)).isPlain &=
+            afterCall && !isLarge;
+        if (result.reusedCallers = earlier.callersBeyond(result); result.reusedCallers > 0)
+            return Whole;
         rule = next;
     }
     return NoRule;
+}
+
+template <class T>
+void replaceAllBut(std::size_t last, std::vector<T>& all, const std::vector<T>& inner)
+{
+    const auto growth = std::ssize(inner) + static_cast<std::ptrdiff_t>(last) - std::ssize(all);
+    if (growth > 0)
+        all.insert(all.begin(), growth, {});
+    else
+        all.erase(all.begin(), all.begin() - growth);
+    std::ranges::copy(inner, all.begin());
 }
 
 } // namespace
@@ -98,15 +185,25 @@ void unwind(Architecture architecture, Registers registers, ByteView stackBytes,
     const StackCopy stack{registers[roles.stackPointer], stackBytes, holes};
     // Another CPU wrote the copy, and each step waits for the word that the one before points to. Return
     // addresses are mostly where they were the last time, so they can all be fetched at once.
-    for (const std::uint64_t frame : result.frames) {
-        if (const std::uint64_t offset = frame - 8 - stack.start; offset < stackBytes.size())
+    for (const Unwound::Caller& caller : result.callers) {
+        if (const std::uint64_t offset = caller.stackPointer - 8 - stack.start; offset < stackBytes.size())
             __builtin_prefetch(&stackBytes[offset]);
     }
-    result.frames.clear();
-    result.addresses.clear();
-    result.largeFrames.clear();
-    result.lackedStack = result.usedCodeWalk = result.usedFramePointer = false;
-    result.end = walk(roles, registers, stack, rules, result);
+    thread_local Unwound inner;
+    inner.addresses.clear();
+    inner.callers.clear();
+    inner.largeFrames.clear();
+    inner.lackedStack = false;
+    inner.reusedCallers = 0;
+    EarlierWalk earlier(result, result.end == Unwound::End::Whole && result.rulesVersion == rules.version(),
+                        roles, stack);
+    result.end = walk(roles, registers, stack, rules, earlier, inner);
+    replaceAllBut(inner.reusedCallers, result.addresses, inner.addresses);
+    replaceAllBut(inner.reusedCallers, result.callers, inner.callers);
+    result.largeFrames = inner.largeFrames;
+    result.lackedStack = inner.lackedStack;
+    result.reusedCallers = inner.reusedCallers;
+    result.rulesVersion = rules.version();
 }
 
 } // namespace calor

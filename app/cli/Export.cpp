@@ -19,7 +19,7 @@ Result<int> runExport(const ExportOptions& options)
     }
     if (std::error_code missing; std::filesystem::equivalent(options.file, options.output, missing))
         return fail("{} is the result itself. Choose another name for the export.", options.output);
-    OutputFile file = CALOR_TRY(OutputFile::createUnseen(options.output, overwriteIf(options.force)));
+    OutputFile file = CALOR_TRY(OutputFile::create(options.output, overwriteIf(options.force)));
     const RemovedIfInterrupted draft(file.draftPath());
     CALOR_TRY(exportSlice(slice, options.format, std::move(file)));
     return 0;

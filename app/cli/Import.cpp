@@ -15,9 +15,9 @@ Result<int> runImport(const ImportOptions& options)
         if (std::error_code missing; std::filesystem::equivalent(input, options.output, missing))
             return fail("{} is the file to import. Choose another name for the result.", options.output);
     }
-    OutputFile file = CALOR_TRY(options.output.empty()
-                                    ? OutputFile::createNumbered("", "import")
-                                    : OutputFile::createUnseen(options.output, overwriteIf(options.force)));
+    OutputFile file =
+        CALOR_TRY(options.output.empty() ? OutputFile::createNumbered("", "import")
+                                         : OutputFile::create(options.output, overwriteIf(options.force)));
     const std::string path = file.path();
     const RemovedIfInterrupted draft(file.draftPath());
     Batch batch =

@@ -22,7 +22,7 @@ QString startExport(MainWindow& window, const SharedSlice& slice, ExportFormat f
     task->setParent(&window);
     task->start(
         [slice, format, file = path.toStdString()] {
-            return OutputFile::createUnseen(file, Overwrite::Allow).and_then([&](OutputFile output) {
+            return OutputFile::create(file, Overwrite::Allow).and_then([&](OutputFile output) {
                 return exportSlice(*slice, format, std::move(output));
             });
         },

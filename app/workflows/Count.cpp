@@ -59,6 +59,8 @@ public:
             followRegions(std::move(pool));
         if (m_target)
             CALOR_TRY(checkNotInterrupted(m_supervise({Stage::Starting, m_run.method})));
+        if (file)
+            CALOR_TRY(file->claimName());
         CALOR_TRY(beginRun());
         if (file)
             CALOR_TRY(m_output.keep(*file));

@@ -127,7 +127,7 @@ Result<Summary> JobFolder::merge(const std::vector<std::string>& parts, const st
     const std::string_view name = fileNameOf(parts.front());
     if (CALOR_TRY(findEarlier(output, parseNumber<std::int32_t>(name.substr(name.find('-') + 1, 7)))))
         inputs.insert(inputs.begin(), output);
-    OutputFile draft = CALOR_TRY(OutputFile::createDraft(output));
+    OutputFile draft = CALOR_TRY(OutputFile::create(output, Overwrite::Allow));
     Summary summary = CALOR_TRY(mergeFiles(inputs, std::move(draft)));
     for (const std::string& part : parts)
         unlink(part.c_str());
@@ -192,7 +192,7 @@ Result<Merged> mergeResults(const std::vector<std::string>& inputs, const std::s
     }
     if (output.empty())
         return fail("Name the merged result with -o.");
-    OutputFile file = CALOR_TRY(OutputFile::createUnseen(output, overwrite));
+    OutputFile file = CALOR_TRY(OutputFile::create(output, overwrite));
     onDraft(file.draftPath());
     Summary summary = CALOR_TRY(mergeFiles(inputs, std::move(file)));
     return Merged{output, std::move(summary)};

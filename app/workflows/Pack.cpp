@@ -36,7 +36,7 @@ Result<Packed> pack(const std::string& path)
 Result<Packed> packCopy(const std::string& original, const std::string& copy, Overwrite overwrite)
 {
     CALOR_TRY(readFinished(original));
-    OutputFile file = CALOR_TRY(OutputFile::createUnseen(copy, overwrite));
+    OutputFile file = CALOR_TRY(OutputFile::create(copy, overwrite));
     std::error_code error;
     std::filesystem::copy_file(original, file.draftPath(), std::filesystem::copy_options::overwrite_existing,
                                error);

@@ -169,6 +169,7 @@ Result<Recording> record(const RecordRequest& request, OutputFile output, const 
     Capture::Setup destination{output.draftPath(), output.path()};
     StartedCapture started = CALOR_TRY(startHeld(request, std::move(destination), supervise));
     Supervision supervision(request, started, supervise);
+    CALOR_TRY(output.claimName());
     CALOR_TRY(supervision.releaseTarget());
     CALOR_TRY(output.keep());
     started.capture->openResult();

@@ -8,16 +8,11 @@ enum class Overwrite : std::uint8_t { Refuse, Allow };
 
 /// A new file, private to its owner, that is removed again unless it is kept.
 ///
-/// A file that it is to replace stays untouched until then, so a failure never costs the old one.
+/// It is written as a hidden draft, so neither a failure nor a kill leaves a part of it under its name, or
+/// costs the file that it is to replace.
 class OutputFile {
 public:
     [[nodiscard]] static Result<OutputFile> create(const std::string& path, Overwrite overwrite);
-
-    /// Nothing is at `path` until it is kept, and anything there is replaced then.
-    [[nodiscard]] static Result<OutputFile> createDraft(const std::string& path);
-
-    /// Like `create`, but nothing new is at `path` until it is kept.
-    [[nodiscard]] static Result<OutputFile> createUnseen(const std::string& path, Overwrite overwrite);
 
     /// The first of STEM-001.calor, STEM-002.calor and so on that is above all that exist.
     [[nodiscard]] static Result<OutputFile> createNumbered(const std::string& folder,
@@ -31,13 +26,18 @@ public:
     /// Where the content is until `keep`.
     [[nodiscard]] const std::string& draftPath() const { return m_draftPath; }
 
+    /// Moves the draft to its name ahead of `keep`, unless that would replace a file.
+    Result<> claimName();
     Result<> keep();
 
 private:
-    OutputFile(std::string path, std::string draftPath);
+    OutputFile(std::string path, std::string draftPath, Overwrite overwrite);
+
+    Result<> moveDraft();
 
     std::string m_path;
     std::string m_draftPath;
+    Overwrite m_overwrite;
 };
 
 [[nodiscard]] bool isAt(const Descriptor& file, const std::string& path);

@@ -139,15 +139,15 @@ Result<Summary> ResultWriter::writeWhole(OutputFile file, Batch batch)
     Summary summary = CALOR_TRY(whileWriting(file.path(), [&] {
         // Without a log it needs no shared memory, which a network file system lacks.
         ResultWriter writer(file.draftPath(), "MEMORY");
-        // The sums need no code, and take about as long as compressing it.
-        const std::vector<CodeBlock> code = std::exchange(batch.code, {});
-        auto chunks = std::async(std::launch::async, chunksOf, std::span(code));
-        writer.writeBatch(std::move(batch));
-        Summary sums = writer.sumUp();
+        // Summing up, compressing code and writing the rest take about as long as each other.
+        batch.settleRows();
+        auto chunks = std::async(std::launch::async, chunksOf, std::span(batch.code));
+        auto summing = std::async(std::launch::async, [&] { return summarise(batch); });
         writer.m_database.execute("BEGIN");
+        writer.writeAllButCode(batch);
         insertCode(writer.m_database, chunks.get());
         writer.m_database.execute("COMMIT");
-        return sums;
+        return writer.withTotalsWritten(summing.get());
     }));
     removeLogs(file.path());
     CALOR_TRY(file.keep());
@@ -173,13 +173,17 @@ ResultWriter::ResultWriter(const std::string& path, const char* journal)
 Result<> ResultWriter::write(Batch batch)
 {
     CALOR_TRY(m_status);
-    return m_status = whileWriting(m_path, [&] { writeBatch(std::move(batch)); });
+    batch.settleRows();
+    return m_status = whileWriting(m_path, [&] {
+               m_database.execute("BEGIN");
+               writeAllButCode(batch);
+               insertCode(m_database, chunksOf(batch.code));
+               m_database.execute("COMMIT");
+           });
 }
 
-void ResultWriter::writeBatch(Batch batch)
+void ResultWriter::writeAllButCode(const Batch& batch)
 {
-    batch.settleRows();
-    m_database.execute("BEGIN");
     writePlainTables(m_database, batch.tables);
     writeRows<Stack>("stack_chunks", batch.stacks, encodeStacks);
     for (std::size_t metric = 0; metric < batch.samples.size(); ++metric)
@@ -187,8 +191,6 @@ void ResultWriter::writeBatch(Batch batch)
     forEachTimedTable([&]<class Row>(const char* table, std::vector<Row> Batch::* rows, auto encode, auto) {
         writeRows<Row>(table, batch.*rows, encode);
     });
-    insertCode(m_database, chunksOf(batch.code));
-    m_database.execute("COMMIT");
 }
 
 template <class Rows>
@@ -244,9 +246,8 @@ void ResultWriter::writeRows(const char* table, std::span<const Row> rows,
     }
 }
 
-Summary ResultWriter::sumUp()
+Summary ResultWriter::withTotalsWritten(Summary summary)
 {
-    Summary summary = summarise(m_database);
     m_database.execute("BEGIN; DELETE FROM function_totals");
     Statement insert = m_database.prepare("INSERT INTO function_totals VALUES (?, ?, ?, ?)");
     for (const Metric& metric : summary.leaves->metrics) {
@@ -267,7 +268,8 @@ bool ResultWriter::leaveWalMode()
 Result<Summary> ResultWriter::finish()
 {
     CALOR_TRY(m_status);
-    Summary summary = CALOR_TRY(whileWriting(m_path, [&] { return sumUp(); }));
+    Summary summary =
+        CALOR_TRY(whileWriting(m_path, [&] { return withTotalsWritten(summarise(m_database)); }));
     if (!isAt(m_file, m_path)) {
         CALOR_TRY(whileWriting(m_path, [&] { m_database.execute("PRAGMA wal_checkpoint(TRUNCATE)"); }));
         m_path = CALOR_TRY(findOrRestore(m_file, m_path));

@@ -52,15 +52,14 @@ private:
 
     ResultWriter(const std::string& path, const char* journal);
 
-    void writeBatch(Batch batch);
+    void writeAllButCode(const Batch& batch);
 
     template <class Rows>
     Statement replaceChunk(const char* table, const char* parameters, OpenChunk<Rows>& chunk);
     void writeSamples(MetricId metric, const Samples& samples);
     template <class Row>
     void writeRows(const char* table, std::span<const Row> rows, Bytes (*encode)(std::span<const Row>));
-    /// Also writes the totals of the functions.
-    Summary sumUp();
+    Summary withTotalsWritten(Summary summary);
 
     std::string m_path;
     /// Only names the file: closing an ordinary descriptor would release SQLite's locks.

@@ -31,25 +31,61 @@ std::vector<std::uint32_t> partBoundsOf(Database& database, std::uint32_t smalle
     return bounds;
 }
 
+struct Sum {
+    Cost cost = 0;
+    std::int64_t count = 0;
+
+    void add(Cost moreCost, std::int64_t moreCount)
+    {
+        if (__builtin_add_overflow(cost, moreCost, &cost))
+            throwDamaged("a cost is out of range");
+        count += moreCount;
+    }
+};
+
+/// The samples of one metric, summed for each stack of a part.
+struct StackSums {
+    void add(const Samples& samples)
+    {
+        if (samples.size() > 0)
+            lastTime = std::max(lastTime, std::ranges::max(samples.times));
+        for (std::size_t sample = 0; sample < samples.size(); ++sample) {
+            if (const std::uint32_t index = indexOf(samples.stacks[sample]) - first; index < sums.size())
+                sums[index].add(samples.cost(sample), 1);
+        }
+    }
+
+    [[nodiscard]] Samples asSamples() const
+    {
+        Samples summed;
+        for (std::size_t index = 0; index < sums.size(); ++index) {
+            if (sums[index].count == 0)
+                continue;
+            summed.add(lastTime, idAt<StackId>(firstStack + index), {}, {}, sums[index].cost);
+            summed.counts.push_back(sums[index].count);
+        }
+        return summed;
+    }
+
+    std::uint32_t first;
+    std::vector<Sum> sums;
+    Nanoseconds lastTime = 0;
+};
+
 class Summariser {
 public:
-    explicit Summariser(Database& database)
-        : m_database(database)
-        , m_tables(readPlainTables(database))
+    explicit Summariser(Tables tables)
+        : m_tables(std::move(tables))
         , m_functions(m_tables.metrics.size())
     {
     }
 
-    /// Parts must come in order.
-    void addPart(std::uint32_t first, std::uint32_t end, std::uint32_t endOfAll)
+    void addPart(const std::vector<Stack>& stacks, const std::function<Samples(MetricId)>& sumsOf)
     {
-        checkFitsInMemory(static_cast<double>(end - first) * bytesForAStack);
-        Batch part{m_tables, stacksOf(first, end)};
+        IdVector<MetricId, Samples> sums;
         for (const Metric& metric : m_tables.metrics)
-            part.samples.push_back(sumsOf(metric.id, first, end, endOfAll));
-        const std::vector<Stack> stacks = part.stacks;
-        const IdVector<MetricId, Samples> sums = part.samples;
-        const SharedProfile profile = checkedProfile(std::move(part));
+            sums.push_back(sumsOf(metric.id));
+        const SharedProfile profile = checkedProfile({m_tables, stacks, sums});
         for (const Metric& metric : m_tables.metrics) {
             CostTree::Tally& tally = m_functions[metric.id];
             tally.self.resize(profile->functions.size());
@@ -78,17 +114,32 @@ public:
     }
 
 private:
-    struct Sum {
-        Cost cost = 0;
-        std::int64_t count = 0;
-
-        void add(Cost moreCost, std::int64_t moreCount)
-        {
-            if (__builtin_add_overflow(cost, moreCost, &cost))
-                throwDamaged("a cost is out of range");
-            count += moreCount;
+    void addLeaves(MetricId metric, std::span<const Stack> stacks, const Samples& sums)
+    {
+        if (sums.size() > 0)
+            m_lastTime = std::max(m_lastTime, sums.times[0]);
+        IdVector<StackId, StackId> roots{StackId::Root, StackId::Cut};
+        for (const Stack& stack : stacks)
+            roots.push_back(roots[stack.parent]);
+        for (std::size_t sample = 0; sample < sums.size(); ++sample) {
+            const StackId stack = sums.stacks[sample];
+            m_leaves[{metric, roots[stack], stacks[indexOf(stack) - firstStack].frame}].add(
+                sums.cost(sample), sums.counts[sample]);
         }
-    };
+    }
+
+    Tables m_tables;
+    IdVector<MetricId, CostTree::Tally> m_functions;
+    std::map<std::tuple<MetricId, StackId, FrameId>, Sum> m_leaves;
+    Nanoseconds m_lastTime = 0;
+};
+
+class StoredParts {
+public:
+    explicit StoredParts(Database& database)
+        : m_database(database)
+    {
+    }
 
     /// Numbered as if they were all there is.
     std::vector<Stack> stacksOf(std::uint32_t first, std::uint32_t end)
@@ -114,7 +165,7 @@ private:
 
     Samples sumsOf(MetricId metric, std::uint32_t first, std::uint32_t end, std::uint32_t endOfAll)
     {
-        std::vector<Sum> sums(end - first);
+        StackSums sums{first, std::vector<Sum>(end - first)};
         forEachChunk(m_database, "sample_chunks", metric, [&](const StoredChunk& chunk) {
             const auto [seen, isNew] = m_stacksOfChunk.try_emplace(chunk.id);
             if (chunk.count == 0
@@ -124,41 +175,15 @@ private:
             seen->second = std::ranges::minmax(samples.stacks);
             if (seen->second.min < StackId::First || indexOf(seen->second.max) >= endOfAll)
                 throwDamaged("a sample is out of range");
-            m_lastTime = std::max(m_lastTime, std::ranges::max(samples.times));
-            for (std::size_t sample = 0; sample < samples.size(); ++sample) {
-                if (const std::uint32_t index = indexOf(samples.stacks[sample]) - first; index < sums.size())
-                    sums[index].add(samples.cost(sample), 1);
-            }
+            sums.add(samples);
         });
-        Samples summed;
-        for (std::size_t index = 0; index < sums.size(); ++index) {
-            if (sums[index].count == 0)
-                continue;
-            summed.add(0, idAt<StackId>(firstStack + index), {}, {}, sums[index].cost);
-            summed.counts.push_back(sums[index].count);
-        }
-        return summed;
+        return sums.asSamples();
     }
 
-    void addLeaves(MetricId metric, std::span<const Stack> stacks, const Samples& sums)
-    {
-        IdVector<StackId, StackId> roots{StackId::Root, StackId::Cut};
-        for (const Stack& stack : stacks)
-            roots.push_back(roots[stack.parent]);
-        for (std::size_t sample = 0; sample < sums.size(); ++sample) {
-            const StackId stack = sums.stacks[sample];
-            m_leaves[{metric, roots[stack], stacks[indexOf(stack) - firstStack].frame}].add(
-                sums.cost(sample), sums.counts[sample]);
-        }
-    }
-
+private:
     Database& m_database;
-    Tables m_tables;
-    IdVector<MetricId, CostTree::Tally> m_functions;
-    std::map<std::tuple<MetricId, StackId, FrameId>, Sum> m_leaves;
     /// The lowest and highest stack in each chunk of samples that has been read, to skip it for other parts.
     std::map<std::int64_t, std::ranges::minmax_result<StackId>> m_stacksOfChunk;
-    Nanoseconds m_lastTime = 0;
 };
 
 } // namespace
@@ -173,9 +198,28 @@ Slice Summary::whole() const
 Summary summarise(Database& database, std::uint32_t smallestPart)
 {
     const std::vector<std::uint32_t> bounds = partBoundsOf(database, smallestPart);
-    Summariser summariser(database);
-    for (std::size_t part = 1; part < bounds.size(); ++part)
-        summariser.addPart(bounds[part - 1], bounds[part], bounds.back());
+    Summariser summariser(readPlainTables(database));
+    StoredParts parts(database);
+    for (std::size_t part = 1; part < bounds.size(); ++part) {
+        const std::uint32_t first = bounds[part - 1];
+        checkFitsInMemory(static_cast<double>(bounds[part] - first) * bytesForAStack);
+        summariser.addPart(parts.stacksOf(first, bounds[part]), [&](MetricId metric) {
+            return parts.sumsOf(metric, first, bounds[part], bounds.back());
+        });
+    }
+    return summariser.finish();
+}
+
+Summary summarise(const Batch& batch)
+{
+    checkFitsInMemory(static_cast<double>(batch.stacks.size()) * bytesForAStack);
+    Summariser summariser(batch.tables);
+    summariser.addPart(batch.stacks, [&](MetricId metric) {
+        StackSums sums{firstStack, std::vector<Sum>(batch.stacks.size())};
+        if (indexOf(metric) < batch.samples.size())
+            sums.add(batch.samples[metric]);
+        return sums.asSamples();
+    });
     return summariser.finish();
 }
 

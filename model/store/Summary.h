@@ -19,5 +19,7 @@ struct Summary {
 /// A recorder begins its stacks afresh now and then, so they fall into parts that share nothing. Taking one
 /// part at a time, memory does not grow with the length of the run. Throws StoreFailure.
 [[nodiscard]] Summary summarise(Database& database, std::uint32_t smallestPart = 1 << 19);
+/// Of all of a result, with its rows settled.
+[[nodiscard]] Summary summarise(const Batch& batch);
 
 } // namespace calor

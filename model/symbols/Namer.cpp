@@ -8,6 +8,8 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include <future>
+
 namespace calor {
 
 class Namer::Worker {
@@ -34,11 +36,7 @@ public:
     {
         m_thread.post([this, isAllowed] {
             m_allowsSlowWork = isAllowed;
-            while (isAllowed && !m_postponed.empty()) {
-                const auto waiting = m_postponed.extract(m_postponed.begin());
-                open(ModuleToName(m_modules[waiting.key()]));
-                name(waiting.mapped());
-            }
+            resumePostponed();
         });
     }
 
@@ -46,6 +44,9 @@ public:
     {
         allowSlowWork(true);
         const Nanoseconds deadline = now() + patience;
+        m_thread.waitUntilIdle();
+        if (m_kernelReading.valid())
+            m_kernelReading.wait();
         m_thread.waitUntilIdle();
         m_thread.waitUntil([this] { return m_downloads.empty(); }, deadline);
         m_thread.stop();
@@ -61,12 +62,47 @@ private:
         std::unique_ptr<BinaryNames> names;
     };
 
+    void resumePostponed()
+    {
+        if (!m_allowsSlowWork)
+            return;
+        const auto postponed = std::exchange(m_postponed, {});
+        if (std::ranges::any_of(postponed, [&](const auto& waiting) {
+                return m_modules[waiting.first].row.kind == ModuleKind::Kernel;
+            }))
+            readKernelSymbols();
+        for (const auto& [module, frames] : postponed) {
+            open(ModuleToName(m_modules[module]));
+            name(frames);
+        }
+    }
+
+    /// The kernel takes about as long to list them as all other names take to find.
+    void readKernelSymbols()
+    {
+        if (m_kernelReading.valid())
+            return;
+        m_kernelReading = std::async(std::launch::async, [this] {
+            const auto symbols = std::make_shared<KernelSymbols>(
+                readAll(m_sources.kernelSymbols ? std::move(m_sources.kernelSymbols)
+                                                : openRegularFile("/proc/kallsyms")),
+                m_sources.kernelAnchor);
+            m_thread.post([this, symbols] {
+                m_kernel = symbols;
+                resumePostponed();
+            });
+        });
+    }
+
     void open(const ModuleToName& module)
     {
         const ModuleId id = module.row.id;
         Entry& entry = m_modules[id] = {module};
-        if (module.row.kind == ModuleKind::Kernel && !m_allowsSlowWork)
+        if (module.row.kind == ModuleKind::Kernel && !m_kernel) {
             m_postponed[id];
+            if (m_allowsSlowWork)
+                readKernelSymbols();
+        }
         if (!module.binary)
             return;
         const ElfFile& binary = *module.binary->forNames;
@@ -147,10 +183,6 @@ private:
             name = request.jit->name.starts_with('_') ? demangle(request.jit->name)
                                                       : FunctionName{request.jit->name};
         } else if (entry.row.kind == ModuleKind::Kernel) {
-            if (!m_kernel)
-                m_kernel.emplace(readAll(m_sources.kernelSymbols ? std::move(m_sources.kernelSymbols)
-                                                                 : openRegularFile("/proc/kallsyms")),
-                                 m_sources.kernelAnchor);
             const auto found = m_kernel->at(request.address);
             frame.address = found ? found->offset : 0;
             name = demangle(found ? found->name : "");
@@ -177,8 +209,9 @@ private:
     std::map<ModuleId, std::vector<FrameToName>> m_postponed;
     bool m_allowsSlowWork = false;
     absl::flat_hash_set<std::pair<FunctionId, std::uint64_t>> m_storedJitCode;
-    std::optional<KernelSymbols> m_kernel;
+    std::shared_ptr<KernelSymbols> m_kernel;
     TaskThread m_thread{"calor-names"};
+    std::future<void> m_kernelReading;
     DebugServers m_servers;
 };
 

@@ -98,8 +98,8 @@ void load(ByteView prefix, ByteView content)
 {
     // SQLite follows links, so it cannot open a file that has no name.
     const std::string path = fmt::format("/dev/shm/calor-fuzz-{}", getpid());
-    if (const OutputFile file = OutputFile::create(path, Overwrite::Refuse).value();
-        writeAll(openRegularFile(path, O_WRONLY), content)) {
+    if (OutputFile file = OutputFile::create(path, Overwrite::Refuse).value();
+        file.claimName() && writeAll(openRegularFile(path, O_WRONLY), content)) {
         std::ignore = readSummary(path);
         if (Result<Batch> batch = readStored(path)) {
             changeRows(*batch, prefix);

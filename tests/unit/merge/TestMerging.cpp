@@ -108,8 +108,8 @@ private Q_SLOTS:
         Table<Source>& sources = batch.tables.sources;
         sources.push_back(
             {.id = idAt<SourceId>(sources.size()), .path = "a.c", .hash = "aa", .text = "int a;"});
-        QVERIFY(ResultWriter::writeWhole(OutputFile::createDraft(packed[0]).value(), batch));
-        QVERIFY(mergeFiles(packed, OutputFile::createDraft(merged).value()));
+        QVERIFY(ResultWriter::writeWhole(OutputFile::create(packed[0], Overwrite::Allow).value(), batch));
+        QVERIFY(mergeFiles(packed, OutputFile::create(merged, Overwrite::Allow).value()));
         QCOMPARE(readStored(merged).value().tables.sources.back().text, "int a;");
     }
 

@@ -130,7 +130,9 @@ StackId StackTracker::child(StackId parent, FrameId frame)
 
 FrameId StackTracker::frameOf(LoadedModule& module, std::uint64_t address)
 {
-    return m_frames.idOf({&module, address}, address / 4, [&] {
+    const std::array key{indexOf(idOf(module)), static_cast<std::uint32_t>(address),
+                         static_cast<std::uint32_t>(address >> 32)};
+    return m_frames.idOf(key, address / 4, [&] {
         FrameToName frame{.module = idOf(module), .address = address};
         return addFrame(frame, module);
     });

@@ -69,7 +69,8 @@ private:
     /// The stacks since the tables were last cleared, and the id of the first.
     std::vector<Stack> m_recent;
     std::size_t m_firstRecent = indexOf(StackId::First);
-    SplitTable<std::pair<const LoadedModule*, std::uint64_t>, FrameId> m_frames;
+    /// By the module's id and the halves of the address, which need no padding.
+    SplitTable<std::array<std::uint32_t, 3>, FrameId> m_frames;
     SplitTable<std::pair<StackId, FrameId>, StackId> m_stacks;
 };
 

@@ -102,6 +102,24 @@ private Q_SLOTS:
         QCOMPARE(m_bench.profile()->runs[0].exitSignal, SIGINT);
     }
 
+    void aSignalDuringTheStartLeavesNoProgramAndNoResult()
+    {
+        for (const int number : {SIGINT, SIGKILL}) {
+            m_bench.compile("signal_at_fork.c", "signal.so",
+                            QString("-shared -fPIC -DSIGNAL=%1").arg(number));
+            for (const char* command : {"record", "record -o early/run.calor", "stat -o early/run.calor"}) {
+                const QString script = R"(rm -rf early; mkdir early; [[ "%1" == record ]] && cd early
+                    env --default-signal LD_PRELOAD="%2" "$CALOR" %1 -- echo started; echo $? $(ls %3 "%4"))";
+                QCOMPARE(m_bench
+                             .run({"bash", "-c",
+                                   script.arg(command, m_bench.path("signal.so"),
+                                              number == SIGINT ? "-A" : "", m_bench.path("early"))})
+                             .output,
+                         QString::number(128 + number) + "\n");
+            }
+        }
+    }
+
     void pathsArgumentsAndStreamsPassExactly()
     {
         const QString script = "my prögram's dir/ech o";

@@ -112,6 +112,7 @@ private Q_SLOTS:
             Database database(path, Database::Access::Read);
             const Slice summed = summarise(database, *rc::gen::inRange(1U, 20U)).whole();
             RC_ASSERT(summed.functions == whole.functions);
+            RC_ASSERT(summarise(readStored(path).value()).whole().functions == whole.functions);
             RC_ASSERT(overviewOf(summed).statusLine() == overviewOf(whole).statusLine());
         }));
     }
@@ -165,6 +166,17 @@ private Q_SLOTS:
             else
                 RC_ASSERT(profile.error().message.find(path) != std::string::npos);
         }));
+    }
+
+    void aNameIsTakenOnlyByAWholeFileAndOnlyOnce()
+    {
+        const std::string folder = m_folder.path().toStdString();
+        OutputFile first = OutputFile::createNumbered(folder, "run").value();
+        QVERIFY(OutputFile::createNumbered(folder, "run").value().path() != first.path());
+        OutputFile rival = OutputFile::create(first.path(), Overwrite::Refuse).value();
+        QVERIFY(!QFile::exists(first.path().c_str()));
+        QVERIFY(first.keep());
+        QVERIFY(rival.keep().error().message.find("already exists") != std::string::npos);
     }
 
     void loadingCanBeCancelled()

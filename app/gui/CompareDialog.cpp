@@ -77,3 +77,5 @@ void CompareDialog::browse(QComboBox& box)
 }
 
 } // namespace calor
+
+#include "moc_CompareDialog.cpp"

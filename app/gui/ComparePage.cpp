@@ -130,3 +130,5 @@ QWidget* ComparePage::makeHeatmaps()
 }
 
 } // namespace calor
+
+#include "moc_ComparePage.cpp"

@@ -66,3 +66,5 @@ void CompareTab::replacePage(QWidget* page)
 }
 
 } // namespace calor
+
+#include "moc_CompareTab.cpp"

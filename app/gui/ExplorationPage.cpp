@@ -3,7 +3,9 @@
 #include "views/common/SliceView.h"
 #include "views/selection/SelectionBar.h"
 
+#include <QAction>
 #include <QBoxLayout>
+#include <QKeyEvent>
 #include <QSplitter>
 #include <QTabWidget>
 
@@ -98,6 +100,32 @@ void ExplorationPage::showView(View view)
     (view == View::Timeline ? m_rows->widget(0) : m_views->currentWidget())->setFocus();
 }
 
+/// Qt asks this before it looks for a shortcut.
+bool ExplorationPage::event(QEvent* event)
+{
+    if (event->type() == QEvent::ShortcutOverride) {
+        const auto* key = static_cast<const QKeyEvent*>(event);
+        if (key->matches(QKeySequence::Save) || key->matches(QKeySequence::Print))
+            focusWidgetWith(key->keyCombination());
+    }
+    return QWidget::event(event);
+}
+
+/// The largest in sight, unless one of them has the focus.
+void ExplorationPage::focusWidgetWith(const QKeySequence& shortcut)
+{
+    QList<QWidget*> widgets = m_rows->findChildren<QWidget*>();
+    widgets.removeIf([&](const QWidget* widget) {
+        return !widget->isVisible()
+            || std::ranges::count(widget->actions(), shortcut, &QAction::shortcut) == 0;
+    });
+    const auto hasTheFocus = [this](const QWidget* widget) { return widget->isAncestorOf(focusWidget()); };
+    if (!widgets.empty() && std::ranges::none_of(widgets, hasTheFocus))
+        std::ranges::max(widgets, {}, [](const QWidget* widget) {
+            return widget->width() * widget->height();
+        })->setFocus();
+}
+
 void ExplorationPage::focusSearch()
 {
     m_selection->focusSearch();
@@ -123,3 +151,5 @@ void ExplorationPage::divideHeight(int wanted)
 }
 
 } // namespace calor
+
+#include "moc_ExplorationPage.cpp"

@@ -28,6 +28,8 @@ public:
     virtual void clearSelection();
 
 protected:
+    bool event(QEvent* event) override;
+
     [[nodiscard]] virtual bool hasTimes() const = 0;
     /// The views are in the order of View. `details` may stand beside those that come before the source.
     void assemble(SelectionBar* selection, QWidget* timeline, const QList<QWidget*>& views, QWidget* details);
@@ -38,6 +40,7 @@ protected:
     void fitTimeline(int wanted);
 
 private:
+    void focusWidgetWith(const QKeySequence& shortcut);
     void divideHeight(int wanted);
 
     SelectionBar* m_selection = nullptr;

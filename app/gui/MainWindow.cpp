@@ -403,3 +403,5 @@ void MainWindow::dropEvent(QDropEvent* event)
 }
 
 } // namespace calor
+
+#include "moc_MainWindow.cpp"

@@ -124,3 +124,5 @@ QByteArray RecordingJob::takeOutput()
 }
 
 } // namespace calor
+
+#include "moc_RecordingJob.cpp"

@@ -80,3 +80,5 @@ void ResultLoader::start(const QString& path, bool reportsFailure)
 }
 
 } // namespace calor
+
+#include "moc_ResultLoader.cpp"

@@ -40,3 +40,5 @@ ResultPage::~ResultPage()
 }
 
 } // namespace calor
+
+#include "moc_ResultPage.cpp"

@@ -187,3 +187,5 @@ void ResultTab::stopRecording()
 }
 
 } // namespace calor
+
+#include "moc_ResultTab.cpp"

@@ -54,7 +54,7 @@ void StatusLine::showResults(const std::vector<const Overview*>& overviews, cons
         const QString side = overviews.size() == 1 ? "" : QString(lines.empty() ? "Before: " : "After: ");
         lines << side + toQt(overview->statusLine());
         for (const std::string& remark : overview->remarks)
-            m_remarks << side + toQt(remark);
+            m_remarks << side + withQuotedCommands(toQt(remark));
     }
     m_line->setEnabled(!overviews.empty());
     m_line->setText(
@@ -77,3 +77,5 @@ void StatusLine::showRemarks()
 }
 
 } // namespace calor
+
+#include "moc_StatusLine.cpp"

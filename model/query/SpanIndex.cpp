@@ -4,7 +4,6 @@ namespace calor {
 namespace {
 
 constexpr std::size_t spansInBlock = 256;
-constexpr std::size_t mostLevels = 32;
 
 Nanoseconds endOf(const Span* span)
 {

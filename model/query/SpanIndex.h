@@ -16,6 +16,9 @@ struct SpanPiece {
 /// A result's spans and arrows by lane and time, so that looking at a range costs by the pixel.
 class SpanIndex {
 public:
+    /// Deeper spans are left out.
+    static constexpr std::size_t mostLevels = 256;
+
     explicit SpanIndex(SharedProfile profile);
 
     /// A span that lies inside another, or overlaps it, is on a deeper level.

@@ -160,6 +160,16 @@ private Q_SLOTS:
         QCOMPARE(selectedAfter(Qt::Key_Right), "before -");
     }
 
+    void heatmapsAreEquallyWideWhateverTheirLabels()
+    {
+        Driver driver;
+        QFile::copy(CALOR_SOURCE_FOLDER "/tests/results/format-1.calor", m_bench.path("devices.calor"));
+        compare(driver, "a.calor", "devices.calor");
+        driver.press(Qt::Key_7, Qt::ControlModifier);
+        const QList<HeatmapPlot*> heatmaps = driver.window.findChildren<HeatmapPlot*>();
+        QCOMPARE(heatmaps[0]->axisRect()->margins(), heatmaps[1]->axisRect()->margins());
+    }
+
     void recordAgainThenCompareWithThePreviousRun()
     {
         Driver driver;

@@ -14,6 +14,8 @@
 #include <QLabel>
 #include <QThread>
 
+#include <sched.h>
+
 namespace calor::test {
 
 /// Programs that profilers get wrong, seen through the real widgets.
@@ -115,6 +117,19 @@ private Q_SLOTS:
         Driver::click(*assembly.viewport(), Driver::pointAt(assembly, call));
         QCOMPARE(source.currentIndex().siblingAtColumn(2).data().toString(), "16");
 
+        const auto costCells = [&] {
+            return assembly
+                .grab(
+                    {0, 0, assembly.columnWidth(0) + assembly.columnWidth(1), assembly.viewport()->height()})
+                .toImage();
+        };
+        assembly.clearFocus();
+        const QImage unscrolled = costCells();
+        assembly.horizontalScrollBar()->setValue(150);
+        QCOMPARE(assembly.horizontalScrollBar()->value(), 150);
+        QCOMPARE(costCells(), unscrolled);
+        assembly.horizontalScrollBar()->setValue(0);
+
         driver.choose("listing", "Control flow");
         const Diagram& flow = driver.find<DiagramCanvas>().diagram();
         QCOMPARE(std::ranges::count_if(flow.edges,
@@ -187,6 +202,27 @@ private Q_SLOTS:
         driver.choose("groupBy", "Vector width");
         QNEAR(Driver::rowWith(table, "scalar").siblingAtColumn(2).data(CostRole).toDouble() / millisecond,
               300, 45);
+    }
+
+    void aFindingAboutThreadsUnfoldsTheirProcesses()
+    {
+        const Workbench bench;
+        bench.compile("tasks.c", "tasks");
+        bench.record({"taskset", "-c", QString::number(sched_getcpu()), "sh", "-c",
+                      "for turn in 1 2 3; do ./tasks spin 200 & done; wait"});
+        Driver driver;
+        driver.open(bench.path("run.calor"));
+        const auto threadRows = [&] {
+            return std::ranges::count(driver.find<TimelinePlot>().scene().list.rows(), Place::Kind::Thread,
+                                      [](const LaneRow& row) { return row.place.kind; });
+        };
+        QCOMPARE(threadRows(), 0);
+        const auto link =
+            QRegularExpression(R"(href='(\d)'>See the threads)").match(driver.textOf("findings"));
+        QVERIFY(link.hasMatch());
+        Q_EMIT driver.find<QLabel>("findings").linkActivated(link.captured(1));
+        waitUntilDrawn();
+        QVERIFY(threadRows() >= 3);
     }
 
     void lostSamplesAreMarkedOnTheTimeline()

@@ -4,7 +4,9 @@
 #include "tests/support/Workbench.h"
 #include "views/common/CostCell.h"
 #include "views/common/CostTable.h"
+#include "views/timeline/TimelinePlot.h"
 
+#include <QJsonDocument>
 #include <QMenuBar>
 #include <QPlainTextEdit>
 #include <QSettings>
@@ -41,6 +43,37 @@ private Q_SLOTS:
         QVERIFY(!Driver::rowWith(driver.find<QTreeView>("counterTotals"), "elapsed").isValid());
         driver.press(Qt::Key_F1);
         QCOMPARE(Driver::rowWith(driver.find<QTreeView>("keys"), "Next hot line").data(), "F3");
+    }
+
+    void aTableIsSavedWhereverTheFocusIs()
+    {
+        Driver driver;
+        driver.open(m_bench.path("a.folded"), View::Functions);
+        driver.find<QComboBox>("groupBy").setFocus();
+        driver.press(Qt::Key_S, Qt::ControlModifier);
+        driver.answerDialog(m_bench.path("table.csv"));
+        QCONTAINS(m_bench.shell("cat table.csv"), "solve,30");
+    }
+
+    void commandsInMessagesHaveNoBackticks()
+    {
+        Driver driver;
+        driver.open(m_bench.path("a.folded"), View::Counters);
+        QCONTAINS(driver.textOf("counterAdvice"), "“calor stat -o”");
+    }
+
+    void deeplyNestedSpansAreAllDrawn()
+    {
+        QJsonArray events;
+        for (int depth = 0; depth < 100; ++depth)
+            events << QJsonObject{{"name", "step"}, {"ph", "X"}, {"ts", depth}, {"dur", 300 - 2 * depth}};
+        QFile file(m_bench.path("deep.json"));
+        QVERIFY(file.open(QIODevice::WriteOnly) && file.write(QJsonDocument(events).toJson()) > 0
+                && file.flush());
+        Driver driver;
+        driver.open(m_bench.path("deep.json"));
+        const SpanIndex& spans = driver.find<TimelinePlot>().scene().list.content()->spans;
+        QCOMPARE(spans.piecesOf({}, {0, second}, 1).size(), 100U);
     }
 
     void theHighlightedCounterStaysThePlottedOne()

@@ -121,3 +121,5 @@ void CostTable::selectionChanged(const QItemSelection& selected, const QItemSele
 }
 
 } // namespace calor
+
+#include "moc_CostTable.cpp"

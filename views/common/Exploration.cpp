@@ -208,3 +208,5 @@ void Exploration::show(View view, std::optional<FunctionId> function, std::optio
 }
 
 } // namespace calor
+
+#include "moc_Exploration.cpp"

@@ -119,6 +119,8 @@ Q_SIGNALS:
     void searchChanged();
     void sidesChanged();
     void showRequested(calor::View view, std::optional<calor::LocationId> line);
+    /// The timeline unfolds its processes.
+    void threadsRequested();
 
 private:
     struct Visit {

@@ -55,3 +55,5 @@ void LatestTask::cancel()
 }
 
 } // namespace calor
+
+#include "moc_LatestTask.cpp"

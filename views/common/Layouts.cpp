@@ -52,7 +52,7 @@ void paintMessage(QPainter& painter, const QWidget& widget, const QString& messa
     constexpr int margin = 12;
     painter.setPen(widget.palette().placeholderText().color());
     painter.drawText(widget.rect().adjusted(margin, 0, -margin, 0), Qt::AlignCenter | Qt::TextWordWrap,
-                     message);
+                     withQuotedCommands(message));
 }
 
 QWidget* addMessageOver(QWidget& widget, const QString& message)

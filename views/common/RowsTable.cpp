@@ -329,3 +329,5 @@ void RowsTable::fitColumns()
 }
 
 } // namespace calor
+
+#include "moc_RowsTable.cpp"

@@ -1,5 +1,7 @@
 #include "views/common/Saving.h"
 
+#include "views/common/Strings.h"
+
 #include <QAction>
 #include <QBuffer>
 #include <QFileDialog>
@@ -99,7 +101,7 @@ void showProblem(QWidget* parent, const QString& message)
     auto* box = new QMessageBox(QMessageBox::Warning, "Calor", {}, QMessageBox::Close, parent);
     box->setAttribute(Qt::WA_DeleteOnClose);
     box->setTextFormat(Qt::PlainText);
-    box->setText(message);
+    box->setText(withQuotedCommands(message));
     box->open();
 }
 

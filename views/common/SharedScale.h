@@ -32,13 +32,26 @@ public:
             Q_EMIT changed();
     }
 
+    /// The widest that the names beside a heatmap have needed.
+    [[nodiscard]] int heatmapMargin() const { return m_heatmapMargin; }
+
+    void widenHeatmapMargin(int pixels)
+    {
+        if (pixels <= m_heatmapMargin)
+            return;
+        m_heatmapMargin = pixels;
+        Q_EMIT heatmapMarginChanged();
+    }
+
     const Extent extent;
 
 Q_SIGNALS:
     void changed();
+    void heatmapMarginChanged();
 
 private:
     TimeRange m_visible;
+    int m_heatmapMargin = 0;
 };
 
 } // namespace calor

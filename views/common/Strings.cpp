@@ -4,9 +4,16 @@
 
 #include <QFontDatabase>
 #include <QLabel>
+#include <QRegularExpression>
 #include <QStringList>
 
 namespace calor {
+
+QString withQuotedCommands(QString message)
+{
+    static const QRegularExpression command("`([a-z][^`\n]*)`");
+    return message.replace(command, "“\\1”");
+}
 
 QString toHtml(std::string_view text)
 {

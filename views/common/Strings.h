@@ -15,6 +15,9 @@ namespace calor {
     return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
 }
 
+/// For the words that the window shares with the terminal, which marks a command with backticks.
+[[nodiscard]] QString withQuotedCommands(QString message);
+
 /// For tooltips and other rich text, where a name such as `vector<int>` must stay text.
 [[nodiscard]] QString toHtml(std::string_view text);
 enum class Wrap : std::uint8_t { IfLong, Never };

@@ -159,3 +159,5 @@ void ChangesTable::fitColumns()
 }
 
 } // namespace calor
+
+#include "moc_ChangesTable.cpp"

@@ -82,3 +82,5 @@ void ChangesView::refresh()
 }
 
 } // namespace calor
+
+#include "moc_ChangesView.cpp"

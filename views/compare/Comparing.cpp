@@ -176,3 +176,5 @@ void Comparing::compareAgain()
 }
 
 } // namespace calor
+
+#include "moc_Comparing.cpp"

@@ -172,3 +172,5 @@ void HeadlineView::showFunctions(const SharedComparison& comparison, const Chang
 }
 
 } // namespace calor
+
+#include "moc_HeadlineView.cpp"

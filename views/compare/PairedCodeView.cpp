@@ -234,7 +234,7 @@ void PairedCodeView::refresh()
                 problems.prepend(hasRows ? "No source lines are known, so this is the assembly."
                                          : "There is neither source nor assembly to show.");
             m_table->setEmptyText(problems.empty() ? emptiness() : problems.join('\n'));
-            m_problems->setText(problems.join('\n'));
+            m_problems->setText(withQuotedCommands(problems.join('\n')));
             m_problems->setVisible(hasRows && !problems.empty());
             m_model->setListing(std::move(found.first));
             fitColumns();
@@ -276,3 +276,5 @@ void PairedCodeView::fitColumns()
 }
 
 } // namespace calor
+
+#include "moc_PairedCodeView.cpp"

@@ -135,3 +135,5 @@ void CoresView::refresh()
 }
 
 } // namespace calor
+
+#include "moc_CoresView.cpp"

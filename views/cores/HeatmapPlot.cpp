@@ -62,10 +62,12 @@ HeatmapPlot::HeatmapPlot(Exploration& exploration)
     addFocusAction("Show all", {Qt::Key_Home}, [this] { resetZoom(); });
     connect(&exploration, &Exploration::selectionChanged, this, &HeatmapPlot::redraw);
     connect(&exploration, &Exploration::profileChanged, this, &HeatmapPlot::followGrowth);
-    if (const SharedScale* scale = exploration.sharedScale())
+    if (const SharedScale* scale = exploration.sharedScale()) {
+        connect(scale, &SharedScale::heatmapMarginChanged, this, &HeatmapPlot::placeAxes);
         connect(scale, &SharedScale::changed, this, [this, scale] {
             showTime({toSeconds(scale->visible().start), toSeconds(scale->visible().end)});
         });
+    }
     resetZoom();
 }
 
@@ -192,8 +194,12 @@ void HeatmapPlot::placeAxes()
     const int line = fontMetrics().height();
     const int top = (m_shown.columns == Columns::Time ? 1 : 2) * line + 10;
     xAxis2->setVisible(m_shown.columns == Columns::Time);
-    axisRect()->setMargins({HeatmapMargins::leftWidth(m_shown.rows, fontMetrics()), top,
-                            HeatmapMargins::useWidth(fontMetrics()), 8});
+    int left = HeatmapMargins::leftWidth(m_shown.rows, fontMetrics());
+    if (SharedScale* scale = m_exploration.sharedScale()) {
+        scale->widenHeatmapMargin(left);
+        left = scale->heatmapMargin();
+    }
+    axisRect()->setMargins({left, top, HeatmapMargins::useWidth(fontMetrics()), 8});
     m_legend->setMargins({0, top, 7 * fontMetrics().averageCharWidth() + line, 8});
     redraw();
 }
@@ -424,3 +430,5 @@ void HeatmapPlot::contextMenuEvent(QContextMenuEvent* event)
 }
 
 } // namespace calor
+
+#include "moc_HeatmapPlot.cpp"

@@ -200,7 +200,7 @@ void CountersView::showAdvice()
             lines << toQt(CounterTable::Column{.event = Event{.state = state}}.format(NAN)) + ": "
                     + whyMissing(state);
     }
-    m_advice->setText(lines.join("\n"));
+    m_advice->setText(withQuotedCommands(lines.join("\n")));
     m_advice->setVisible(!lines.empty());
 }
 
@@ -215,3 +215,5 @@ void CountersView::plot()
 }
 
 } // namespace calor
+
+#include "moc_CountersView.cpp"

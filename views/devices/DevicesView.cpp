@@ -62,3 +62,5 @@ void DevicesView::refreshTable()
 }
 
 } // namespace calor
+
+#include "moc_DevicesView.cpp"

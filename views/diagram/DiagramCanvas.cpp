@@ -243,3 +243,5 @@ void DiagramCanvas::contextMenuEvent(QContextMenuEvent* event)
 }
 
 } // namespace calor
+
+#include "moc_DiagramCanvas.cpp"

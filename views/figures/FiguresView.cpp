@@ -78,7 +78,7 @@ void FiguresView::showOutline(Outline outline)
     QStringList texts;
     std::ranges::transform(outline.lines, std::back_inserter(texts), toQt);
     m_headline->setText(texts.empty() ? "" : texts.takeFirst());
-    m_details->setText(texts.join(' '));
+    m_details->setText(withQuotedCommands(texts.join(' ')));
     for (QLabel* label : {m_headline, m_details})
         label->setVisible(!label->text().isEmpty());
     m_bars->setVisible(!outline.bars.empty());

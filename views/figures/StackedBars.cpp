@@ -141,3 +141,5 @@ void StackedBars::mousePressEvent(QMouseEvent* event)
 }
 
 } // namespace calor
+
+#include "moc_StackedBars.cpp"

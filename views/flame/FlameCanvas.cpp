@@ -201,3 +201,5 @@ void FlameCanvas::contextMenuEvent(QContextMenuEvent* event)
 }
 
 } // namespace calor
+
+#include "moc_FlameCanvas.cpp"

@@ -75,3 +75,5 @@ void FlameView::refresh()
 }
 
 } // namespace calor
+
+#include "moc_FlameView.cpp"

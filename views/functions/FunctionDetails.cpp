@@ -102,3 +102,5 @@ void FunctionDetails::refresh()
 }
 
 } // namespace calor
+
+#include "moc_FunctionDetails.cpp"

@@ -132,7 +132,7 @@ void FunctionsView::refreshMixes(const SharedSlice& slice, Key key)
             QStringList remarks;
             for (const std::string& remark : hasBars ? std::vector<std::string>() : found.first.remarks(key))
                 remarks << toQt(remark);
-            m_remarks->setText(remarks.join('\n'));
+            m_remarks->setText(withQuotedCommands(remarks.join('\n')));
             m_remarks->setVisible(!remarks.empty());
             m_legend->setText(hasBars ? legendOf(found.first, palette(), false) : "");
             if (found.first.whole > 0)
@@ -149,3 +149,5 @@ void FunctionsView::scrollToFunction()
 }
 
 } // namespace calor
+
+#include "moc_FunctionsView.cpp"

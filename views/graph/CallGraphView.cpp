@@ -249,3 +249,5 @@ void CallGraphView::refresh()
 }
 
 } // namespace calor
+
+#include "moc_CallGraphView.cpp"

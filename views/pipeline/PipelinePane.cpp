@@ -120,10 +120,12 @@ void PipelinePane::showPipeline(Result<Pipeline> outcome)
     std::string remarks(Pipeline::caveat);
     for (const std::string& remark : pipeline->remarks)
         remarks += " " + remark;
-    m_remarks->setText(toQt(remarks));
+    m_remarks->setText(withQuotedCommands(toQt(remarks)));
     m_legend->setText(m_cycles->legend());
     m_cycles->setPipeline(pipeline);
     m_ports->setPipeline(pipeline);
 }
 
 } // namespace calor
+
+#include "moc_PipelinePane.cpp"

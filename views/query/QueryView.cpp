@@ -147,3 +147,5 @@ void QueryView::refresh()
 }
 
 } // namespace calor
+
+#include "moc_QueryView.cpp"

@@ -71,3 +71,5 @@ void RanksView::refreshTable()
 }
 
 } // namespace calor
+
+#include "moc_RanksView.cpp"

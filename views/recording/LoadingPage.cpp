@@ -35,3 +35,5 @@ LoadingPage::LoadingPage(const QString& name, std::function<double()> progress)
 }
 
 } // namespace calor
+
+#include "moc_LoadingPage.cpp"

@@ -50,3 +50,5 @@ void OutputView::addOutput(const QByteArray& bytes)
 }
 
 } // namespace calor
+
+#include "moc_OutputView.cpp"

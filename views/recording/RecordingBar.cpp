@@ -69,3 +69,5 @@ bool RecordingBar::wantsLiveView() const
 }
 
 } // namespace calor
+
+#include "moc_RecordingBar.cpp"

@@ -122,3 +122,5 @@ void SelectionBar::showSelection()
 }
 
 } // namespace calor
+
+#include "moc_SelectionBar.cpp"

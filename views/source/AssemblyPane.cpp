@@ -234,3 +234,5 @@ void AssemblyPane::paintJumps(QPainter& painter, const QRect& area, int row) con
 }
 
 } // namespace calor
+
+#include "moc_AssemblyPane.cpp"

@@ -37,6 +37,26 @@ private:
     const ListingTable& m_table;
 };
 
+class PinnedHeader final : public QHeaderView {
+public:
+    PinnedHeader()
+        : QHeaderView(Qt::Horizontal)
+    {
+    }
+
+protected:
+    void paintEvent(QPaintEvent* event) override
+    {
+        QHeaderView::paintEvent(event);
+        QPainter painter(viewport());
+        for (int column = 0; offset() > 0 && column <= ListingTable::FirstOwnColumn; ++column) {
+            painter.save();
+            paintSection(&painter, {sectionPosition(column), 0, sectionSize(column), height()}, column);
+            painter.restore();
+        }
+    }
+};
+
 } // namespace
 
 class ListingTable::Model final : public QAbstractTableModel {
@@ -123,6 +143,7 @@ ListingTable::ListingTable(Exploration& exploration, QStringList ownTitles)
     : CostTable(exploration, Choose::Never)
     , m_model(new Model(*this, QStringList{"Self", "Total"} + std::move(ownTitles)))
 {
+    setHeader(new PinnedHeader);
     setModel(m_model);
     setItemDelegate(new Delegate(*this));
     setVerticalScrollBar(new HeatScrollBar(*this));
@@ -197,6 +218,30 @@ void ListingTable::currentChanged(const QModelIndex& current, const QModelIndex&
     Q_EMIT rowChosen(current.row());
 }
 
+void ListingTable::drawRow(QPainter* painter, const QStyleOptionViewItem& option,
+                           const QModelIndex& index) const
+{
+    CostTable::drawRow(painter, option, index);
+    QStyleOptionViewItem cell = option;
+    cell.state.setFlag(QStyle::State_Selected, selectionModel()->isSelected(index));
+    cell.showDecorationSelected = true;
+    for (int column = 0; header()->offset() > 0 && column <= FirstOwnColumn; ++column) {
+        cell.rect = {header()->sectionPosition(column), option.rect.top(), columnWidth(column),
+                     option.rect.height()};
+        painter->fillRect(cell.rect, palette().base());
+        itemDelegate()->paint(painter, cell, index.siblingAtColumn(column));
+    }
+}
+
+void ListingTable::scrollContentsBy(int right, int down)
+{
+    CostTable::scrollContentsBy(right, down);
+    if (right != 0) {
+        viewport()->update();
+        header()->viewport()->update();
+    }
+}
+
 int ListingTable::letterWidth() const
 {
     return QFontMetrics(codeFont()).horizontalAdvance('0');
@@ -230,3 +275,5 @@ void ListingTable::focusInEvent(QFocusEvent* event)
 }
 
 } // namespace calor
+
+#include "moc_ListingTable.cpp"

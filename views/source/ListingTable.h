@@ -5,7 +5,8 @@
 namespace calor {
 
 /// What the source and assembly panes share: rows of code with self and total cost, marks of their heat in
-/// the scroll bar, and rows that are lit up because of the other pane.
+/// the scroll bar, and rows that are lit up because of the other pane. The costs and the first own column
+/// stay in sight when it scrolls sideways.
 class ListingTable : public CostTable {
     Q_OBJECT
 
@@ -40,6 +41,9 @@ protected:
     virtual void paintCell(QPainter& painter, const QRect& area, int row, int column) const = 0;
 
     void currentChanged(const QModelIndex& current, const QModelIndex& previous) override;
+    void drawRow(QPainter* painter, const QStyleOptionViewItem& option,
+                 const QModelIndex& index) const override;
+    void scrollContentsBy(int right, int down) override;
     void resizeEvent(QResizeEvent* event) override;
     void focusInEvent(QFocusEvent* event) override;
 

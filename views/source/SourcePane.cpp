@@ -139,3 +139,5 @@ void SourcePane::paintCell(QPainter& painter, const QRect& area, int row, int co
 }
 
 } // namespace calor
+
+#include "moc_SourcePane.cpp"

@@ -134,7 +134,7 @@ QWidget* SourceView::makeSourceSide()
     bar->addWidget(locate);
     m_problemBar->hide();
     connect(m_source, &SourcePane::problemChanged, this, [this](const QString& problem) {
-        m_problem->setText(problem);
+        m_problem->setText(withQuotedCommands(problem));
         m_problemBar->setVisible(!problem.isEmpty());
     });
 
@@ -398,3 +398,5 @@ void SourceView::locateFile()
 }
 
 } // namespace calor
+
+#include "moc_SourceView.cpp"

@@ -139,3 +139,5 @@ void EventPicker::describe(const EventOffer& offer)
 }
 
 } // namespace calor
+
+#include "moc_EventPicker.cpp"

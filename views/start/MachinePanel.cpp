@@ -54,7 +54,7 @@ void MachinePanel::showAbilities(const QList<Ability>& abilities, bool offersCol
 void MachinePanel::addAbility(const Ability& ability, int row)
 {
     constexpr std::array marks{"✓", "◐", "✗"};
-    QLabel* detail = quietLabel(ability.detail);
+    QLabel* detail = quietLabel(withQuotedCommands(ability.detail));
     detail->setWordWrap(true);
     m_rows->addWidget(plainLabel(marks.at(static_cast<std::size_t>(ability.state))), row, 0, Qt::AlignTop);
     m_rows->addWidget(plainLabel(ability.name), row, 1, Qt::AlignTop);
@@ -91,7 +91,7 @@ void MachinePanel::addFix(const QString& command, int& row)
 
 void MachinePanel::showProblem(const QString& text)
 {
-    m_problem->setText(text);
+    m_problem->setText(withQuotedCommands(text));
     m_problem->setVisible(!text.isEmpty());
 }
 
@@ -103,3 +103,5 @@ bool MachinePanel::event(QEvent* event)
 }
 
 } // namespace calor
+
+#include "moc_MachinePanel.cpp"

@@ -153,3 +153,5 @@ int ProcessPicker::pid() const
 }
 
 } // namespace calor
+
+#include "moc_ProcessPicker.cpp"

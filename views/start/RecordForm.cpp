@@ -280,7 +280,7 @@ void RecordForm::showProblem(const QString& text)
     QPalette colors;
     colors.setColor(QPalette::WindowText, alarmColor(palette()));
     m_problem->setPalette(colors);
-    m_problem->setText(text);
+    m_problem->setText(withQuotedCommands(text));
 }
 
 void RecordForm::changeEvent(QEvent* event)
@@ -291,3 +291,5 @@ void RecordForm::changeEvent(QEvent* event)
 }
 
 } // namespace calor
+
+#include "moc_RecordForm.cpp"

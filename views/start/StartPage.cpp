@@ -93,3 +93,5 @@ void StartPage::showRecent(const QList<RecentResult>& results)
 }
 
 } // namespace calor
+
+#include "moc_StartPage.cpp"

@@ -46,10 +46,10 @@ void FindingsPanel::showFindings()
         const bool isRepeated = index > 0 && m_findings[index - 1].nextStep == finding.nextStep;
         rows += QString("<tr><td><b>%1.</b>&nbsp;</td><td style='padding-bottom:4px'>%2 <a "
                         "href='%1'>%3</a><br><span style='color:%4'>%5</span></td></tr>")
-                    .arg(QString::number(index + 1), toHtml(finding.text),
+                    .arg(QString::number(index + 1), withQuotedCommands(toHtml(finding.text)),
                          links.at(static_cast<std::size_t>(finding.evidence.kind)),
                          palette().placeholderText().color().name(),
-                         isRepeated ? "As above." : toHtml(finding.nextStep));
+                         isRepeated ? "As above." : withQuotedCommands(toHtml(finding.nextStep)));
     }
     if (count < m_findings.size())
         rows +=
@@ -81,6 +81,8 @@ void FindingsPanel::follow(const QString& link)
     constexpr std::array views{View::Source, View::Flame,    View::Timeline, View::Timeline,
                                View::Cores,  View::Counters, View::Ranks,    View::Devices};
     exploration().show(views.at(static_cast<std::size_t>(evidence.kind)), evidence.function, evidence.line);
+    if (evidence.kind == Evidence::Kind::Threads)
+        Q_EMIT exploration().threadsRequested();
 }
 
 /// Rich text keeps the colours that it was made with.

@@ -208,3 +208,5 @@ void SummaryView::showFunctions(const SharedSlice& slice, std::span<const CostRo
 }
 
 } // namespace calor
+
+#include "moc_SummaryView.cpp"

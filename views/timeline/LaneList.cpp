@@ -226,7 +226,8 @@ void LaneList::addLane(const Lane& lane, int indent)
          .place = lane.thread ? Place{Place::Kind::Thread, indexOf(*lane.thread)}
                               : Place{Place::Kind::Process, indexOf(lane.process)},
          .lane = lane.id,
-         .name = titleOf(lane),
+         .name =
+             titleOf(lane) + (levels == SpanIndex::mostLevels ? fmt::format(" (top {} levels)", levels) : ""),
          .indent = indent,
          .height = levels * levelHeight() + 3});
 }

@@ -230,3 +230,5 @@ void LanePictures::start(LatestTask& task, const Request& request, const Bins& b
 }
 
 } // namespace calor
+
+#include "moc_LanePictures.cpp"

@@ -101,6 +101,7 @@ void TimelinePlot::addActions()
     addFocusAction("Clear the selected time", {Qt::Key_Escape}, [this] { m_exploration.selectTime({}); });
     addFocusAction("Unfold all processes", {}, [openAll] { openAll(true); });
     addFocusAction("Fold all", {}, [openAll] { openAll(false); });
+    connect(&m_exploration, &Exploration::threadsRequested, this, [openAll] { openAll(true); });
 }
 
 int TimelinePlot::lanesTop() const
@@ -336,3 +337,5 @@ void TimelinePlot::contextMenuEvent(QContextMenuEvent* event)
 }
 
 } // namespace calor
+
+#include "moc_TimelinePlot.cpp"

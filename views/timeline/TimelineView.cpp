@@ -88,3 +88,5 @@ TimelineView::TimelineView(Exploration& exploration, const QList<QWidget*>& head
 }
 
 } // namespace calor
+
+#include "moc_TimelineView.cpp"

@@ -147,3 +147,5 @@ QVariant BranchModel::headerData(int section, Qt::Orientation orientation, int r
 }
 
 } // namespace calor
+
+#include "moc_BranchModel.cpp"

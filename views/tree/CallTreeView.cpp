@@ -174,3 +174,5 @@ std::vector<CallTreeView::Path> CallTreeView::expandedPaths() const
 }
 
 } // namespace calor
+
+#include "moc_CallTreeView.cpp"

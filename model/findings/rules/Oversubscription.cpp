@@ -61,7 +61,7 @@ std::vector<Finding> findOversubscription(const Inquiry& inquiry)
                                                       formatCount(cpus, "CPU", "CPUs"))
                                         : "other programs had it, or a quota was used up"),
              adviceFor(threads, cpus, inquiry.profile.cpuCount()),
-             {.kind = Evidence::Kind::Timeline}}};
+             {.kind = Evidence::Kind::Threads}}};
 }
 
 } // namespace calor

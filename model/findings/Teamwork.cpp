@@ -117,8 +117,7 @@ private:
         const Samples& samples = m_filter.samples();
         const Nanoseconds length = m_length;
         Window window{.end = std::numeric_limits<Nanoseconds>::min()};
-        m_filter.forEach([&](std::size_t sample) {
-            const std::uint8_t task = m_tasks.ofStack[samples.stacks[sample]];
+        m_filter.forEachWith(m_tasks.ofStack, [&](std::size_t sample, std::uint8_t task) {
             const Nanoseconds time = samples.times[sample];
             const Cost cost = samples.cost(sample);
             if (task == noWork)
@@ -178,8 +177,7 @@ private:
         ByTask costs{};
         auto window = m_windows.begin();
         Nanoseconds room = -1;
-        m_filter.forEach([&](std::size_t sample) {
-            const std::uint8_t task = m_tasks.ofStack[samples.stacks[sample]];
+        m_filter.forEachWith(m_tasks.ofStack, [&](std::size_t sample, std::uint8_t task) {
             if (task == noWork || m_isShared[task])
                 return;
             for (; samples.times[sample] >= window->end; ++window)

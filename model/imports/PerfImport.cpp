@@ -168,7 +168,9 @@ private:
         if (!fitsInMemory(static_cast<double>(m_converter->sampleCount()) * bytesForASample))
             throw std::bad_alloc();
         if (!m_namer) {
-            m_namer.emplace(m_queue, m_machine.nameSources());
+            NameSources sources = m_machine.nameSources();
+            sources.namesKernelLast = true;
+            m_namer.emplace(m_queue, std::move(sources));
             m_namer->allowSlowWork(true);
         }
         std::ignore = m_converter->handOn(m_queue, *m_namer);

@@ -66,6 +66,23 @@ public:
         forEach(0, size(), visit);
     }
 
+    /// Calls `visit(index of a sample, entry of its stack)`. Looking many up first lets their misses in the
+    /// cache overlap, which they may not behind a store whose address is still unknown.
+    template <class Entry, class Visit>
+    void forEachWith(const IdVector<StackId, Entry>& ofStack, Visit visit) const
+    {
+        Picked picked;
+        std::vector<Entry> entries(picked.size());
+        for (std::size_t first = m_first; first < m_end; first += picked.size()) {
+            const auto offsets = pick(first, std::min(m_end - first, picked.size()), picked);
+            std::ranges::transform(offsets, entries.begin(),
+                                   [table = ofStack.data(), stacks = m_samples.stacks.begin() + first](
+                                       std::uint16_t offset) { return table[indexOf(stacks[offset])]; });
+            for (std::size_t position = 0; position < offsets.size(); ++position)
+                visit(first + offsets[position], entries[position]);
+        }
+    }
+
     /// Sums by group, on several threads. `groupOf(index of a sample)` may give `groupCount` for none.
     template <class GroupOf>
     [[nodiscard]] std::vector<Cost> sumBy(std::size_t groupCount, GroupOf groupOf) const

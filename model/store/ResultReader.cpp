@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <future>
 
 namespace calor {
 namespace {
@@ -32,6 +33,26 @@ std::vector<Row> readChunks(Database& database, const char* table,
     return rows;
 }
 
+/// Unpacks them on another thread, which leaves the database to this one.
+std::future<std::vector<Stack>> startReadingStacks(Database& database)
+{
+    std::vector<std::pair<Bytes, std::size_t>> chunks;
+    std::size_t all = 0;
+    forEachChunk(database, "stack_chunks", {}, [&](const StoredChunk& chunk) {
+        chunks.emplace_back(Bytes(chunk.data.begin(), chunk.data.end()), chunk.count);
+        all += chunk.count;
+    });
+    return std::async(std::launch::async, [chunks = std::move(chunks), all] {
+        std::vector<Stack> stacks;
+        stacks.reserve(all);
+        for (const auto& [data, count] : chunks) {
+            const std::vector<Stack> more = decodeStacks(data, count);
+            stacks.insert(stacks.end(), more.begin(), more.end());
+        }
+        return stacks;
+    });
+}
+
 Batch readAllButSamples(Database& database)
 {
     constexpr double bytesForASample = 14;
@@ -42,11 +63,13 @@ Batch readAllButSamples(Database& database)
         bytes += rowsIn(database, table) * sizeof(Row);
     });
     checkFitsInMemory(bytes);
-    Batch batch{readPlainTables(database), readChunks(database, "stack_chunks", decodeStacks)};
+    std::future<std::vector<Stack>> stacks = startReadingStacks(database);
+    Batch batch{readPlainTables(database)};
     forEachTimedTable([&](const char* table, auto rows, auto, auto decode) {
         batch.*rows = readChunks(database, table, decode);
     });
     batch.code = readChunks(database, "code_chunks", decodeCode);
+    batch.stacks = stacks.get();
     return batch;
 }
 

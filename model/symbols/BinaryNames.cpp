@@ -125,11 +125,8 @@ void BinaryNames::storeCode(FunctionId function, AddressRange range)
     CodeBlock block{function, range.start,
                     Bytes(code.begin(), code.begin() + static_cast<std::ptrdiff_t>(size))};
     std::pair<SourceLine, SourceLine> last;
-    for (const std::uint64_t address :
-         m_debugInfo ? m_debugInfo->lineStartsIn(range) : std::vector<std::uint64_t>()) {
-        const std::vector<Scope> scopes = m_debugInfo->scopesAt(address);
-        const SourceLine inner = scopes.empty() ? m_debugInfo->lineAt(address) : scopes.back().position;
-        const SourceLine outer = scopes.empty() ? inner : scopes.front().position;
+    for (const auto& [address, inner, outer] :
+         m_debugInfo ? m_debugInfo->lineStartsIn(range) : std::vector<LineStart>()) {
         if (std::exchange(last, {inner, outer}) == std::pair(inner, outer))
             continue;
         const auto innerSource = sourceOf(inner);

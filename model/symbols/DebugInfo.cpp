@@ -69,7 +69,7 @@ DebugInfo::DebugInfo(ElfFile& file, ElfFile* shared)
         if (type != DW_UT_compile && type != DW_UT_skeleton)
             continue;
         m_units.innerRanges.add(&entry, m_units.inner.size());
-        m_units.inner.push_back({.entry = entry});
+        m_units.inner.push_back({.entry = entry, .isUnit = true});
     }
     m_units.innerRanges.sort();
 }
@@ -121,26 +121,25 @@ void DebugInfo::readUnitsOf(std::span<const std::uint64_t> addresses)
     });
 }
 
-/// The lines, and all calls that were inlined into the functions at these addresses, whose code is stored
-/// whole.
+/// The lines, and the calls that were inlined at these addresses.
 void DebugInfo::readAround(Body& unit, std::span<const std::uint64_t> addresses)
 {
     readFunctions(unit);
     dwarf_getsrc_die(&unit.entry, 0);
-    std::vector<Body*> unread;
     for (const std::uint64_t address : addresses) {
-        if (const auto function = unit.innerRanges.find(address))
-            unread.push_back(&unit.inner[*function]);
+        for (Body* body = &unit; body != nullptr;)
+            body = innerAt(*body, address);
     }
-    while (!unread.empty()) {
-        Body& body = *unread.back();
-        unread.pop_back();
-        if (body.isRead)
-            continue;
+}
+
+DebugInfo::Body* DebugInfo::innerAt(Body& body, std::uint64_t address)
+{
+    if (!body.isRead && body.isUnit)
+        readFunctions(body);
+    else if (!body.isRead)
         readInlinedCalls(body);
-        for (Body& inner : body.inner)
-            unread.push_back(&inner);
-    }
+    const auto index = body.innerRanges.find(address);
+    return index ? &body.inner[*index] : nullptr;
 }
 
 void DebugInfo::readFunctions(Body& unit)
@@ -179,15 +178,7 @@ void DebugInfo::readInlinedCalls(Body& body)
 std::vector<Scope> DebugInfo::scopesAt(std::uint64_t address)
 {
     std::vector<Scope> scopes;
-    for (Body* body = unitAt(address); body != nullptr;) {
-        if (!body->isRead && scopes.empty())
-            readFunctions(*body);
-        else if (!body->isRead)
-            readInlinedCalls(*body);
-        const auto index = body->innerRanges.find(address);
-        if (!index)
-            break;
-        body = &body->inner[*index];
+    for (Body* body = unitAt(address); body != nullptr && (body = innerAt(*body, address)) != nullptr;) {
         if (!scopes.empty())
             scopes.back().position = positionOf(&body->entry, DW_AT_call_file, DW_AT_call_line);
         scopes.push_back({&body->entry, {}});
@@ -200,14 +191,19 @@ std::vector<Scope> DebugInfo::scopesAt(std::uint64_t address)
 SourceLine DebugInfo::lineAt(std::uint64_t address)
 {
     Body* unit = unitAt(address);
-    Dwarf_Line* row = unit != nullptr ? dwarf_getsrc_die(&unit->entry, address) : nullptr;
-    int line = 0;
-    if (row == nullptr || dwarf_lineno(row, &line) != 0 || line == 0)
-        return {};
-    return {pathOf(&unit->entry, dwarf_linesrc(row, nullptr, nullptr)), line};
+    return unit != nullptr ? lineOf(*unit, dwarf_getsrc_die(&unit->entry, address)) : SourceLine();
 }
 
-std::vector<std::uint64_t> DebugInfo::lineStartsIn(AddressRange range)
+SourceLine DebugInfo::lineOf(Body& unit, Dwarf_Line* row)
+{
+    int line = 0;
+    bool isEnd = false;
+    if (dwarf_lineno(row, &line) != 0 || line == 0 || dwarf_lineendsequence(row, &isEnd) != 0 || isEnd)
+        return {};
+    return {pathOf(&unit.entry, dwarf_linesrc(row, nullptr, nullptr)), line};
+}
+
+std::vector<LineStart> DebugInfo::lineStartsIn(AddressRange range)
 {
     Body* unit = unitAt(range.start);
     Dwarf_Lines* rows = nullptr;
@@ -227,10 +223,20 @@ std::vector<std::uint64_t> DebugInfo::lineStartsIn(AddressRange range)
         else
             end = middle;
     }
-    std::vector<std::uint64_t> starts{range.start};
+    std::vector<LineStart> starts{{range.start, lineAt(range.start)}};
     for (std::size_t row = first; row < count && addressOfRow(row) < range.end; ++row) {
-        if (addressOfRow(row) != starts.back())
-            starts.push_back(addressOfRow(row));
+        // Of the rows for one address the last holds.
+        if (const std::uint64_t address = addressOfRow(row);
+            address != range.start && (row + 1 == count || addressOfRow(row + 1) != address))
+            starts.push_back({address, lineOf(*unit, dwarf_onesrcline(rows, row))});
+    }
+    std::pair<Body*, SourceLine> lastCall;
+    for (LineStart& start : starts) {
+        Body* function = innerAt(*unit, start.address);
+        Body* call = function != nullptr ? innerAt(*function, start.address) : nullptr;
+        if (call != nullptr && call != lastCall.first)
+            lastCall = {call, positionOf(&call->entry, DW_AT_call_file, DW_AT_call_line)};
+        start.outer = call != nullptr ? lastCall.second : start.inner;
     }
     return starts;
 }

@@ -24,6 +24,13 @@ struct Scope {
     SourceLine position;
 };
 
+/// From this address on, code is of a line, and through inlined calls of a line of its function.
+struct LineStart {
+    std::uint64_t address = 0;
+    SourceLine inner;
+    SourceLine outer;
+};
+
 struct Declaration {
     std::string_view linkageName;
     SourceLine position;
@@ -42,8 +49,8 @@ public:
     /// Outermost first. Empty where no function is described, though there may still be lines.
     [[nodiscard]] std::vector<Scope> scopesAt(std::uint64_t address);
     [[nodiscard]] SourceLine lineAt(std::uint64_t address);
-    /// Each address in the range at which the line changes, and the range's start.
-    [[nodiscard]] std::vector<std::uint64_t> lineStartsIn(AddressRange range);
+    /// Each address in the range at which a line may change, and the range's start.
+    [[nodiscard]] std::vector<LineStart> lineStartsIn(AddressRange range);
 
     [[nodiscard]] Declaration declarationOf(Dwarf_Die* function);
     [[nodiscard]] std::string qualifiedNameOf(Dwarf_Die* function)
@@ -65,9 +72,10 @@ private:
         std::vector<std::pair<AddressRange, std::size_t>> m_ranges;
     };
 
-    /// A function's body, or a call that was inlined into one.
+    /// A unit, a function's body, or a call that was inlined into one.
     struct Body {
         Dwarf_Die entry;
+        bool isUnit = false;
         bool isRead = false;
         std::vector<Body> inner;
         RangeIndex innerRanges;
@@ -82,6 +90,9 @@ private:
     };
 
     [[nodiscard]] Body* unitAt(std::uint64_t address);
+    /// The function in a unit, or the call that was inlined into any other body.
+    [[nodiscard]] Body* innerAt(Body& body, std::uint64_t address);
+    [[nodiscard]] SourceLine lineOf(Body& unit, Dwarf_Line* row);
     /// Several threads may call these two, each for units of its own reader.
     void readAround(Body& unit, std::span<const std::uint64_t> addresses);
     void readFunctions(Body& unit);

@@ -44,9 +44,7 @@ public:
     {
         allowSlowWork(true);
         const Nanoseconds deadline = now() + patience;
-        m_thread.waitUntilIdle();
-        if (m_kernelReading.valid())
-            m_kernelReading.wait();
+        m_thread.post([this] { nameKernel(); });
         m_thread.waitUntilIdle();
         m_thread.waitUntil([this] { return m_downloads.empty(); }, deadline);
         m_thread.stop();
@@ -80,18 +78,23 @@ private:
     /// The kernel takes about as long to list them as all other names take to find.
     void readKernelSymbols()
     {
-        if (m_kernelReading.valid())
+        if (m_kernel || m_kernelReading.valid())
             return;
         m_kernelReading = std::async(std::launch::async, [this] {
-            const auto symbols = std::make_shared<KernelSymbols>(
-                readAll(m_sources.kernelSymbols ? std::move(m_sources.kernelSymbols)
-                                                : openRegularFile("/proc/kallsyms")),
-                m_sources.kernelAnchor);
-            m_thread.post([this, symbols] {
-                m_kernel = symbols;
-                resumePostponed();
-            });
+            KernelSymbols symbols(readAll(m_sources.kernelSymbols ? std::move(m_sources.kernelSymbols)
+                                                                  : openRegularFile("/proc/kallsyms")),
+                                  m_sources.kernelAnchor);
+            if (!m_sources.namesKernelLast)
+                m_thread.post([this] { nameKernel(); });
+            return symbols;
         });
+    }
+
+    void nameKernel()
+    {
+        if (m_kernelReading.valid())
+            m_kernel = m_kernelReading.get();
+        resumePostponed();
     }
 
     void open(const ModuleToName& module)
@@ -209,9 +212,9 @@ private:
     std::map<ModuleId, std::vector<FrameToName>> m_postponed;
     bool m_allowsSlowWork = false;
     absl::flat_hash_set<std::pair<FunctionId, std::uint64_t>> m_storedJitCode;
-    std::shared_ptr<KernelSymbols> m_kernel;
+    std::optional<KernelSymbols> m_kernel;
     TaskThread m_thread{"calor-names"};
-    std::future<void> m_kernelReading;
+    std::future<KernelSymbols> m_kernelReading;
     DebugServers m_servers;
 };
 

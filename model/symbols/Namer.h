@@ -31,6 +31,7 @@ struct NameSources {
     Descriptor kernelSymbols;
     bool passesTextOn = false; ///< Source text goes into the rows, for another machine's cache.
     std::optional<KernelSymbols::Anchor> kernelAnchor;
+    bool namesKernelLast = false; ///< Ids then do not depend on when its symbols arrive.
 };
 
 /// Enough for a debug file that is cached or on a server nearby.

@@ -16,36 +16,40 @@ Paths Paths::of(const Tables& tables, std::span<const Stack> stacks)
         std::ranges::reverse(std::span(paths.sites).subspan(firstSites.back()));
         firstSites.push_back(static_cast<std::uint32_t>(paths.sites.size()));
     }
-    const auto stepsOf = [&](const Stack& stack) {
-        return firstSites[indexOf(stack.frame) + 1] - firstSites[indexOf(stack.frame)];
-    };
 
-    // The steps are laid out depth first. Each stack holds at first how many lie below it, and from its own
-    // turn on the next free place among them.
+    // The steps are laid out depth first. Each stack holds at first how many lie below it and how many are
+    // its own, and from its turn on the next free place among those below and its last.
     struct Place {
         std::uint32_t room = 0;
-        std::uint32_t lastStep = rootStep;
+        std::uint32_t own = rootStep;
     };
     IdVector<StackId, Place> places(stacks.size() + firstStep);
+    // In a pass of their own, these misses in the cache overlap.
+    for (std::size_t index = 0; index < stacks.size(); ++index) {
+        const std::size_t frame = indexOf(stacks[index].frame);
+        places[index + firstStep].own = firstSites[frame + 1] - firstSites[frame];
+    }
     for (std::size_t index = stacks.size(); index-- > 0;)
-        places[stacks[index].parent].room += places[index + firstStep].room + stepsOf(stacks[index]);
+        places[stacks[index].parent].room += places[index + firstStep].room + places[index + firstStep].own;
     const std::uint32_t cutSteps = places[StackId::Cut].room;
     paths.steps.resize(std::size_t{firstStep} + cutSteps + places[StackId::Root].room);
     places[StackId::Cut] = {firstStep, cutStep};
     places[StackId::Root].room = firstStep + cutSteps;
     for (std::size_t index = 0; index < stacks.size(); ++index) {
         Place& parent = places[stacks[index].parent];
-        Place& own = places[index + firstStep];
+        const auto [below, count] = places[index + firstStep];
+        const std::uint32_t site = firstSites[indexOf(stacks[index].frame)];
         std::uint32_t next = parent.room;
-        own.lastStep = parent.lastStep;
-        for (std::uint32_t level = 0; level < stepsOf(stacks[index]); ++level) {
-            paths.steps[next] = {own.lastStep, firstSites[indexOf(stacks[index].frame)] + level};
-            own.lastStep = next++;
+        std::uint32_t last = parent.own;
+        for (std::uint32_t level = 0; level < count; ++level) {
+            paths.steps[next] = {last, site + level};
+            last = next++;
         }
-        parent.room = next + std::exchange(own.room, next);
+        parent.room = next + below;
+        places[index + firstStep] = {next, last};
     }
     paths.lastSteps.resize(places.size());
-    std::ranges::transform(places, paths.lastSteps.begin(), &Place::lastStep);
+    std::ranges::transform(places, paths.lastSteps.begin(), &Place::own);
     return paths;
 }
 

@@ -230,6 +230,8 @@ void ListingTable::drawRow(QPainter* painter, const QStyleOptionViewItem& option
                      option.rect.height()};
         painter->fillRect(cell.rect, palette().base());
         itemDelegate()->paint(painter, cell, index.siblingAtColumn(column));
+        if (column == FirstOwnColumn)
+            painter->fillRect(cell.rect.right(), cell.rect.top(), 1, cell.rect.height(), palette().mid());
     }
 }
 

@@ -42,7 +42,7 @@ StackTracker::StackTracker(TaskTracker& tasks, LoadedModule& kernel, LoadedModul
 
 void StackTracker::makeRoom()
 {
-    constexpr std::size_t mostEntries = 850'000;
+    constexpr std::size_t mostEntries = 440'000;
     if (m_frames.size() > mostEntries)
         m_frames.clear();
     if (m_recent.size() > mostEntries) {

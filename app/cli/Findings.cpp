@@ -21,7 +21,9 @@ std::string commandFor(const Profile& profile, const Evidence& evidence, const s
         words = {"calor", "report", file, "--under", function};
         break;
     case Evidence::Kind::Threads:
-        words = {"calor", "report", file, "--by", "thread", "--under", function};
+        words = {"calor", "report", file, "--by", "thread"};
+        if (evidence.function)
+            words.insert(words.end(), {"--under", function});
         break;
     case Evidence::Kind::Counters:
         words = {"calor", "counters", file, "--by", profile.isCounted() ? "cpu" : "function"};

@@ -189,7 +189,7 @@ void unwind(Architecture architecture, Registers registers, ByteView stackBytes,
         if (const std::uint64_t offset = caller.stackPointer - 8 - stack.start; offset < stackBytes.size())
             __builtin_prefetch(&stackBytes[offset]);
     }
-    thread_local Unwound inner;
+    static thread_local Unwound inner;
     inner.addresses.clear();
     inner.callers.clear();
     inner.largeFrames.clear();

@@ -45,6 +45,7 @@ private Q_SLOTS:
         QVERIFY2(!finding.empty(), qPrintable(m_bench.shell(R"("$CALOR" findings run.calor)")));
         if (rule != "page-faults" || m_bench.profile()->runs[0].kernelSampled)
             QCOMPARE(finding["function"].toString(), function);
+        QVERIFY(!finding["evidence"].toString().contains("''"));
         if (const QString evidence = finding["evidence"].toString(); evidence.startsWith("calor "))
             QCONTAINS(m_bench.shell(R"("$CALOR")" + evidence.mid(5)), QRegularExpression(R"(\d ms)"));
         m_bench.record({"./faults", fault, "mended"});
